@@ -1,0 +1,38 @@
+package dev.fairing.netty.accesslog;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+
+/** A {@link LogSink} that is also told the day of the lines. */
+interface Destination extends Closeable {
+    /** Writes lines that were all logged on one day, under the contract of {@link LogSink#write}. */
+    void write(LocalDate day, ByteBuffer lines) throws IOException;
+
+    static Destination of(LogSink sink) {
+        return new Destination() {
+            @Override
+            public void write(LocalDate day, ByteBuffer lines) throws IOException {
+                sink.write(lines);
+            }
+
+            @Override
+            public void close() throws IOException {
+                sink.close();
+            }
+
+            @Override
+            public String toString() {
+                return "its sink";
+            }
+        };
+    }
+
+    /** The destination took the bytes but cannot tell whether they arrived, so trying again might repeat them. */
+    final class UnconfirmedWrite extends IOException {
+        UnconfirmedWrite(String message) {
+            super(message);
+        }
+    }
+}
