@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Headers by name, in any case. Names keep their order of insertion and their first spelling.
  *
  * <p>A look-up is a scan, since a message has too few headers to repay hashing. As in {@code MultivaluedHashMap}, adding
- * a null value adds the name alone. Not thread-safe.
+ * a null value adds the name alone, and null is a legal name. Not thread-safe.
  */
 public final class HeaderMap<V> extends AbstractMap<String, List<V>> implements MultivaluedMap<String, V> {
     private final List<Entry<String, List<V>>> fields = new ArrayList<>();
@@ -195,15 +195,14 @@ public final class HeaderMap<V> extends AbstractMap<String, List<V>> implements 
     }
 
     private void append(String name, List<V> values) {
-        fields.add(new SimpleEntry<>(Objects.requireNonNull(name, "A header's name must not be null"), values));
+        fields.add(new SimpleEntry<>(name, values));
     }
 
     private int indexOf(@Nullable Object name) {
-        if (name instanceof String wanted) {
-            for (int i = 0; i < fields.size(); i++) {
-                if (wanted.equalsIgnoreCase(fields.get(i).getKey())) {
-                    return i;
-                }
+        for (int i = 0; i < fields.size(); i++) {
+            String key = fields.get(i).getKey();
+            if (name instanceof String wanted ? wanted.equalsIgnoreCase(key) : Objects.equals(name, key)) {
+                return i;
             }
         }
         return -1;
