@@ -22,6 +22,8 @@
     <module>testkit</module>
     <module>fairing-netty</module>
     <module>fairing-standalone</module>
+    <module>examples/greeting</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,26 @@
+package dev.fairing.bench.dropwizard;
+
+import dev.fairing.bench.resources.Setup;
+import io.dropwizard.configuration.ResourceConfigurationSourceProvider;
+import io.dropwizard.core.Application;
+import io.dropwizard.core.Configuration;
+import io.dropwizard.core.setup.Bootstrap;
+import io.dropwizard.core.setup.Environment;
+
+/** Dropwizard as it comes. Its request log goes to standard output, which the harness sends to a file. */
+public final class DropwizardServer extends Application<Configuration> {
+    public static void main(String[] args) throws Exception {
+        System.setProperty("dw.server.applicationConnectors[0].port", Integer.toString(Setup.port()));
+        new DropwizardServer().run("server", "dropwizard.yml");
+    }
+
+    @Override
+    public void initialize(Bootstrap<Configuration> bootstrap) {
+        bootstrap.setConfigurationSourceProvider(new ResourceConfigurationSourceProvider());
+    }
+
+    @Override
+    public void run(Configuration configuration, Environment environment) {
+        Setup.resources(Setup.greeting()).forEach(environment.jersey()::register);
+    }
+}

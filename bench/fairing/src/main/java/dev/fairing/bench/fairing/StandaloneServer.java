@@ -1,0 +1,39 @@
+package dev.fairing.bench.fairing;
+
+import dev.fairing.NonBlocking;
+import dev.fairing.bench.resources.Setup;
+import dev.fairing.examples.greeting.HelloWorldResource;
+import dev.fairing.netty.accesslog.AccessLogOptions;
+import dev.fairing.standalone.FairingServer;
+import jakarta.ws.rs.Path;
+import java.nio.file.Paths;
+import java.util.Optional;
+
+/** Standalone Fairing, with its log going to a file and its metrics and validation on. */
+public final class StandaloneServer {
+    private StandaloneServer() {}
+
+    /** The same greeting, on the event loop. */
+    @NonBlocking
+    @Path("/hello-world")
+    public static class NonBlockingGreeting extends HelloWorldResource {
+        NonBlockingGreeting() {
+            super(Setup.TEMPLATE, Setup.DEFAULT_NAME);
+        }
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        var builder = FairingServer.builder()
+                .host(Setup.HOST)
+                .port(Setup.port())
+                .adminPort(0)
+                .accessLog(AccessLogOptions.toFile(Paths.get("access.log")))
+                .maxWorkers(Setup.maxWorkers())
+                .virtualThreads(Boolean.getBoolean("bench.virtualThreads"));
+        Optional.ofNullable(Integer.getInteger("bench.eventLoops")).ifPresent(builder::eventLoops);
+        Setup.resources(Boolean.getBoolean("bench.nonBlocking") ? new NonBlockingGreeting() : Setup.greeting())
+                .forEach(builder::register);
+        builder.start();
+        Thread.currentThread().join();
+    }
+}

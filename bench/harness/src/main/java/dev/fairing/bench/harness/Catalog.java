@@ -1,0 +1,88 @@
+package dev.fairing.bench.harness;
+
+import static dev.fairing.bench.harness.Mode.PINNED;
+import static dev.fairing.bench.harness.Mode.UNPINNED;
+
+import dev.fairing.bench.harness.Server.Log;
+import java.util.List;
+
+/** Every server, case and ratio of the benchmark. Add new ones here. */
+final class Catalog {
+    private Catalog() {}
+
+    // Servers. Each names its module under bench/.
+
+    static final Server NETTY = Server.mainClass("netty", "Bare Netty", "netty", "NettyServer");
+    static final Server NETTY_POOL = NETTY.sibling("netty-pool", "Bare Netty, fixed pool", "-Dbench.pool=true");
+    static final Server JETTY = Server.mainClass("jetty", "Raw Jetty, blocking", "jetty", "JettyServer");
+    static final Server JETTY_NON_BLOCKING =
+            JETTY.sibling("jetty-nonblocking", "Raw Jetty, non-blocking", "-Dbench.nonBlocking=true");
+    static final Server DROPWIZARD = Server.mainClass("dropwizard", "Dropwizard", "dropwizard", "DropwizardServer")
+            .validatingAndLogging(Log.MAY_DROP);
+    static final Server QUARKUS = Server.jar("quarkus", "Quarkus REST", "quarkus", "quarkus-app/quarkus-run.jar")
+            .validatingAndLogging(Log.MAY_DROP);
+    static final Server FAIRING = Server.mainClass("fairing", "Fairing", "fairing", "StandaloneServer")
+            .validatingAndLogging(Log.LOSSLESS);
+    static final Server FAIRING_NON_BLOCKING =
+            FAIRING.sibling("fairing-nonblocking", "Fairing, `@NonBlocking`", "-Dbench.nonBlocking=true");
+
+    static final Server DROPWIZARD_500 = DROPWIZARD.withRoutes(500);
+    static final Server FAIRING_500 = FAIRING.withRoutes(500);
+    static final Server FAIRING_5 = FAIRING.withRoutes(5);
+    static final Server FAIRING_SMALL =
+            FAIRING.variant("64 MB heap, 64 MB direct", "-Xms64m", "-Xmx64m", "-XX:MaxDirectMemorySize=64m");
+
+    // Cases, in running order. A server that is in several keeps its JVM from one to the next.
+
+    private static final Call HELLO = Call.get("/hello-world?name=Ada", "\"content\":\"Hello, Ada!\"")
+            .refusing(Call.get("/hello-world?name=Adelaide", ""));
+    private static final Call ORDER = Call.post(
+                    "/orders", Orders.json(2), "\"customer\":\"Ada Lovelace\",\"cents\":27500")
+            .refusing(Call.post("/orders", Orders.json(0), ""));
+    private static final long TWO_GB = 2L << 30;
+
+    static final Case GREETING = Case.of(
+            "greeting",
+            "The greeting",
+            new Load(HELLO, 64, null),
+            NETTY,
+            JETTY,
+            JETTY_NON_BLOCKING,
+            DROPWIZARD,
+            QUARKUS,
+            FAIRING,
+            FAIRING_NON_BLOCKING);
+    static final Case POST =
+            Case.of("post", "A validated 2 KB JSON POST", new Load(ORDER, 64, null), DROPWIZARD, FAIRING);
+    static final Case SLEEP_2 = sleep(2);
+    static final Case SLEEP_20 = sleep(20);
+    static final Case ROUTES = Case.of(
+            "routes",
+            "A templated route",
+            new Load(RouteClasses.CALL, 64, null),
+            DROPWIZARD_500,
+            FAIRING_500,
+            FAIRING_5);
+    static final Case UPLOAD = Case.of("upload", "A 2 GB upload", new Transfer(true, TWO_GB), FAIRING_SMALL);
+    static final Case DOWNLOAD = Case.of("download", "A 2 GB download", new Transfer(false, TWO_GB), FAIRING_SMALL);
+
+    static final List<Case> CASES = List.of(GREETING, POST, SLEEP_2, SLEEP_20, ROUTES, UPLOAD, DOWNLOAD);
+
+    // Ratios. Higher is better in all of them.
+
+    static final List<Ratio> RATIOS = List.of(
+            Ratio.cpu(GREETING, JETTY, FAIRING).mustReach(PINNED, 1.0, 1.4).mustReach(UNPINNED, 1.0),
+            Ratio.cpu(GREETING, DROPWIZARD, FAIRING).mustReach(PINNED, 7, 10).mustReach(UNPINNED, 5),
+            Ratio.cpu(GREETING, QUARKUS, FAIRING).mustReach(PINNED, 2.5, 4),
+            Ratio.cpu(GREETING, NETTY, FAIRING_NON_BLOCKING).mustReach(PINNED, 0.8, 1.0),
+            Ratio.cpu(POST, DROPWIZARD, FAIRING).mustReach(3),
+            Ratio.throughput(SLEEP_2, FAIRING, NETTY_POOL).mustReach(0.9),
+            Ratio.throughput(SLEEP_20, FAIRING, NETTY_POOL).mustReach(0.9),
+            Ratio.cpu(ROUTES, DROPWIZARD_500, FAIRING_500).mustReach(3),
+            Ratio.cpu(ROUTES, FAIRING_5, FAIRING_500).mustReach(1 / 1.1));
+
+    private static Case sleep(int millis) {
+        Load load = new Load(Call.get("/sleep?millis=" + millis, "\"millis\":" + millis), 256, HELLO);
+        return Case.of("sleep-" + millis, "A route that sleeps " + millis + " ms", load, NETTY_POOL, FAIRING);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.fairing.bench.harness;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** One server's figure divided by another's, in the same case, and what that should come to in each mode. */
+record Ratio(
+        Case measured,
+        String figureName,
+        ToDoubleFunction<Round> figure,
+        Server dividend,
+        Server divisor,
+        Map<Mode, Target> targets) {
+
+    record Target(double mustReach, OptionalDouble aim) {
+        String verdict(double ratio) {
+            if (ratio < mustReach) {
+                return "MISSED";
+            }
+            return aim.isPresent() && ratio >= aim.getAsDouble() ? "aim reached" : "reached";
+        }
+    }
+
+    static Ratio cpu(Case measured, Server dividend, Server divisor) {
+        return new Ratio(measured, "CPU a request", Round::cpuMicrosPerRequest, dividend, divisor, Map.of());
+    }
+
+    static Ratio throughput(Case measured, Server dividend, Server divisor) {
+        return new Ratio(measured, "Requests/s", round -> round.load().rate(), dividend, divisor, Map.of());
+    }
+
+    Ratio mustReach(double least) {
+        return mustReach(Mode.PINNED, least).mustReach(Mode.UNPINNED, least);
+    }
+
+    Ratio mustReach(Mode mode, double least) {
+        return with(mode, new Target(least, OptionalDouble.empty()));
+    }
+
+    Ratio mustReach(Mode mode, double least, double aim) {
+        return with(mode, new Target(least, OptionalDouble.of(aim)));
+    }
+
+    /** Divides round by round, since the machine's speed drifts less within a round than between rounds. */
+    Spread over(List<Round> dividends, List<Round> divisors) {
+        return Spread.of(IntStream.range(0, dividends.size())
+                .mapToDouble(i -> figure.applyAsDouble(dividends.get(i)) / figure.applyAsDouble(divisors.get(i))));
+    }
+
+    private Ratio with(Mode mode, Target target) {
+        Map<Mode, Target> all = new EnumMap<>(Mode.class);
+        all.putAll(targets);
+        all.put(mode, target);
+        return new Ratio(measured, figureName, figure, dividend, divisor, all);
+    }
+}

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.fairing</groupId>
+    <artifactId>fairing-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>fairing-bench</artifactId>
+  <packaging>pom</packaging>
+  <description>The benchmark that bin/bench runs: a harness, and a module for each server</description>
+
+  <modules>
+    <module>resources</module>
+    <module>harness</module>
+    <module>netty</module>
+    <module>jetty</module>
+    <module>dropwizard</module>
+    <module>quarkus</module>
+  </modules>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+</project>
