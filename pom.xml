@@ -23,6 +23,7 @@
     <module>fairing-netty</module>
     <module>fairing-standalone</module>
     <module>examples/greeting</module>
+    <module>examples/standalone</module>
     <module>bench</module>
   </modules>
 

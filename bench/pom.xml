@@ -16,6 +16,7 @@
   <modules>
     <module>resources</module>
     <module>harness</module>
+    <module>fairing</module>
     <module>netty</module>
     <module>jetty</module>
     <module>dropwizard</module>

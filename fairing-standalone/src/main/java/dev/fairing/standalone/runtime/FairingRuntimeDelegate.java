@@ -74,12 +74,12 @@ public final class FairingRuntimeDelegate extends RuntimeDelegate {
     @Override
     public CompletionStage<SeBootstrap.Instance> bootstrap(
             Application application, SeBootstrap.Configuration configuration) {
-        throw new UnsupportedOperationException("Fairing cannot start from SeBootstrap yet");
+        return BootstrappedServer.start(() -> application, configuration);
     }
 
     @Override
     public CompletionStage<SeBootstrap.Instance> bootstrap(
             Class<? extends Application> type, SeBootstrap.Configuration configuration) {
-        throw new UnsupportedOperationException("Fairing cannot start from SeBootstrap yet");
+        return BootstrappedServer.start(() -> type.getConstructor().newInstance(), configuration);
     }
 }

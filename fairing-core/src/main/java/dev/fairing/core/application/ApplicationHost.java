@@ -1,0 +1,212 @@
+package dev.fairing.core.application;
+
+import dev.fairing.core.binding.Binder;
+import dev.fairing.core.binding.Contexts;
+import dev.fairing.core.binding.Singletons;
+import dev.fairing.core.engine.Call;
+import dev.fairing.core.engine.Endpoint;
+import dev.fairing.core.engine.Engine;
+import dev.fairing.core.engine.Filters;
+import dev.fairing.core.engine.Host;
+import dev.fairing.core.engine.Session;
+import dev.fairing.core.engine.ValueSource;
+import dev.fairing.core.model.Hierarchy;
+import dev.fairing.core.model.Introspector;
+import dev.fairing.core.model.Problems;
+import dev.fairing.core.model.ResourceMethod;
+import dev.fairing.core.providers.ProviderSet;
+import dev.fairing.core.providers.Ranked;
+import dev.fairing.core.providers.Registration;
+import dev.fairing.core.providers.Registry;
+import dev.fairing.core.providers.StandardEntities;
+import dev.fairing.core.request.RequestSettings;
+import dev.fairing.core.request.RequestState;
+import dev.fairing.core.routing.Percent;
+import jakarta.ws.rs.ApplicationPath;
+import jakarta.ws.rs.NotFoundException;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.container.ContainerRequestFilter;
+import jakarta.ws.rs.core.Application;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.ext.ParamConverterProvider;
+import jakarta.ws.rs.ext.Providers;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The host of a plain {@link Application}: it reads annotations, makes instances and keeps the providers itself. */
+public final class ApplicationHost implements Host {
+    /**
+     * @param components resources and providers beside those of the application, as classes or instances
+     * @param defaults readers, writers and mappers that give way to the application's own
+     * @param rootPath the path above the application's own {@code @ApplicationPath}
+     * @param maxBufferedBody the most bytes of a request body that are read into memory
+     */
+    public record Settings(
+            List<Object> components,
+            List<Object> defaults,
+            Validation validation,
+            String rootPath,
+            long maxBufferedBody) {}
+
+    private final Registry registry;
+    private final ProviderSet providers = new ProviderSet();
+    private final Singletons singletons;
+    private final Binder binder;
+    private final FilterBinding filters;
+    private final List<ContainerRequestFilter> preMatching;
+    private final Filters global;
+    private final Validation validation;
+    private final RequestSettings requestSettings;
+
+    /** @throws dev.fairing.LinkException with every problem of the application */
+    public static Engine link(Application application, Settings settings) {
+        Problems problems = new Problems();
+        return new Engine(new ApplicationHost(application, settings, problems), problems);
+    }
+
+    @SuppressWarnings("deprecation") // getSingletons is how an Application hands over instances.
+    private ApplicationHost(Application application, Settings settings, Problems problems) {
+        registry = new Registry(Objects.requireNonNullElse(application.getProperties(), Map.of()));
+        Stream.<Collection<?>>of(application.getSingletons(), application.getClasses(), settings.components)
+                .filter(Objects::nonNull)
+                .<Object>flatMap(Collection::stream)
+                .forEach(registry::register);
+        Contexts contexts = new Contexts(application, registry, providers);
+        binder = new Binder(contexts);
+        singletons = new Singletons(contexts);
+        registry.runFeatures(singletons, problems);
+
+        Registry builtIn = new Registry(Map.of());
+        Stream.concat(StandardEntities.providers().stream(), settings.defaults.stream())
+                .forEach(builtIn::register);
+        providers.addAll(registry, false, singletons, problems);
+        providers.addAll(builtIn, true, singletons, problems);
+
+        Ranked.all(ParamConverterProvider.class, registry, singletons, problems)
+                .forEach(ranked -> binder.addConverters(ranked.provider()));
+        filters = new FilterBinding(application, registry, singletons);
+        preMatching = filters.preMatching(problems);
+        global = filters.global(problems);
+        validation = settings.validation;
+        requestSettings =
+                new RequestSettings(basePath(application, settings.rootPath), settings.maxBufferedBody, providers);
+    }
+
+    private static String basePath(Application application, String rootPath) {
+        ApplicationPath own = Hierarchy.find(application.getClass(), ApplicationPath.class);
+        String joined = rootPath + "/" + (own == null ? "" : own.value().replaceFirst("/\\*$", ""));
+        return Percent.encodeLiteral(Arrays.stream(joined.split("/"))
+                .filter(segment -> !segment.isEmpty())
+                .map(segment -> "/" + segment)
+                .collect(Collectors.joining()));
+    }
+
+    @Override
+    public List<Endpoint> endpoints(Problems problems) {
+        List<Endpoint> endpoints = new ArrayList<>();
+        for (Registration registration : registry.registrations()) {
+            Class<?> type = registration.type();
+            if (Hierarchy.find(type, Path.class) != null) {
+                int before = problems.count();
+                List<Endpoint> own = endpointsOf(type, rootInstances(registration, problems), problems);
+                if (own.isEmpty() && problems.count() == before) {
+                    problems.add(
+                            Problems.nameOf(type),
+                            "it has a @Path but no resource method",
+                            "Annotate a public method with @GET or another HTTP method");
+                }
+                endpoints.addAll(own);
+            } else if (registration.contracts().isEmpty()) {
+                problems.add(
+                        Problems.nameOf(type),
+                        "it is neither a root resource nor a provider",
+                        "Put a jakarta.ws.rs.Path on the class, or do not register it");
+            }
+        }
+        return endpoints;
+    }
+
+    private ValueSource rootInstances(Registration registration, Problems problems) {
+        boolean singleton = Arrays.stream(registration.type().getAnnotations())
+                .anyMatch(a -> a.annotationType().getName().equals("jakarta.inject.Singleton"));
+        if (registration.component() instanceof Class<?> type && !singleton) {
+            return binder.instances(type, problems);
+        }
+        Object instance = singletons.prepare(registration.component(), problems);
+        return call -> instance;
+    }
+
+    @Override
+    public List<Endpoint> subResourceEndpoints(Class<?> type, Problems problems) {
+        return endpointsOf(type, null, problems);
+    }
+
+    private List<Endpoint> endpointsOf(Class<?> type, @Nullable ValueSource instances, Problems problems) {
+        List<Endpoint> endpoints = new ArrayList<>();
+        for (ResourceMethod method : Introspector.methodsOf(type, instances != null, problems)) {
+            endpoints.add(new Endpoint(
+                    method,
+                    instances,
+                    binder.arguments(method, instances != null, problems),
+                    method.httpMethod() == null ? global : filters.of(method, problems),
+                    validation.checksFor(method, problems),
+                    ApplicationHost::entityOf));
+        }
+        return endpoints;
+    }
+
+    /** As in Dropwizard, an empty Optional is a 404. */
+    private static Object entityOf(Object result) {
+        if (result instanceof Optional<?> optional) {
+            return optional.orElseThrow(NotFoundException::new);
+        } else if (result instanceof OptionalInt optional) {
+            return optional.orElseThrow(NotFoundException::new);
+        } else if (result instanceof OptionalLong optional) {
+            return optional.orElseThrow(NotFoundException::new);
+        }
+        return result instanceof OptionalDouble optional ? optional.orElseThrow(NotFoundException::new) : result;
+    }
+
+    @Override
+    public ValueSource instancesOf(Class<?> type, Problems problems) {
+        return binder.instances(type, problems);
+    }
+
+    @Override
+    public List<ContainerRequestFilter> preMatchingFilters() {
+        return preMatching;
+    }
+
+    @Override
+    public Filters globalFilters() {
+        return global;
+    }
+
+    @Override
+    public Providers providers() {
+        return providers;
+    }
+
+    @Override
+    public List<MediaType> writableTypes(Class<?> type, Type genericType, Annotation[] annotations) {
+        return providers.writableTypes(type, genericType, annotations);
+    }
+
+    @Override
+    public Session open(Call call) {
+        return new RequestState(call, requestSettings);
+    }
+}

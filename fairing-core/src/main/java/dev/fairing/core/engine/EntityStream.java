@@ -1,0 +1,131 @@
+package dev.fairing.core.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fairing.core.exchange.Exchange;
+import dev.fairing.core.exchange.ResponseHead;
+import jakarta.ws.rs.HttpMethod;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes an entity from its writer. One that fits the buffer is sent whole, with a length, and can be replaced by an
+ * error until then. A larger one commits the head and flows through the buffer as fast as the client reads.
+ */
+final class EntityStream extends OutputStream {
+    static final int BUFFER_SIZE = 32 * 1024;
+    private static final byte[] EMPTY = {};
+
+    private final Exchange exchange;
+    private final Supplier<ResponseHead> head;
+    private byte[] buffer = EMPTY;
+    private int count;
+    private boolean passFlushes;
+    private boolean committed;
+    private boolean unwanted;
+    private boolean finished;
+    private @Nullable OutputStream wire;
+
+    /** @param head asked only when it is sent, as a writer may change headers until then */
+    EntityStream(Exchange exchange, Supplier<ResponseHead> head) {
+        this.exchange = exchange;
+        this.head = head;
+    }
+
+    /** Most writers flush out of habit when they are done. Only a streaming entity means "send this now". */
+    void passFlushes(boolean pass) {
+        passFlushes = pass;
+    }
+
+    @Override
+    public void write(int b) throws IOException {
+        if (count == buffer.length) {
+            makeRoom(1);
+        }
+        buffer[count++] = (byte) b;
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        for (int done = 0; done < length; ) {
+            if (count == buffer.length) {
+                makeRoom(length - done);
+            }
+            int part = Math.min(length - done, buffer.length - count);
+            System.arraycopy(bytes, offset + done, buffer, count, part);
+            count += part;
+            done += part;
+        }
+    }
+
+    private void makeRoom(int wanted) throws IOException {
+        if (finished) {
+            throw new IOException("The reply has ended");
+        }
+        if (buffer.length == BUFFER_SIZE) {
+            drain();
+        } else {
+            buffer = Arrays.copyOf(buffer, (int) Math.min(BUFFER_SIZE, Math.max(2L * count, (long) count + wanted)));
+        }
+    }
+
+    @Override
+    public void flush() throws IOException {
+        if (passFlushes && !finished) {
+            drain();
+        }
+    }
+
+    /** Does nothing: a try-with-resources closes its stream on failure too, and must not make a torn reply look whole. */
+    @Override
+    public void close() {}
+
+    void finish() throws IOException {
+        if (committed) {
+            drain();
+            requireNonNull(wire).close();
+        } else {
+            ResponseHead whole = head.get();
+            committed = true;
+            exchange.send(whole, buffer, count);
+        }
+        finished = true;
+        buffer = EMPTY;
+        count = 0;
+    }
+
+    private void drain() throws IOException {
+        if (unwanted) {
+            throw new IOException("The client takes no more of this reply");
+        }
+        try {
+            if (wire == null) {
+                ResponseHead first = head.get();
+                committed = true;
+                wire = exchange.stream(first);
+                if (!first.allowsBody() || exchange.method().equals(HttpMethod.HEAD)) {
+                    wire.close();
+                    throw new IOException("This reply has no body");
+                }
+            }
+            wire.write(buffer, 0, count);
+            count = 0;
+        } catch (IOException e) {
+            unwanted = true;
+            throw e;
+        }
+    }
+
+    boolean committed() {
+        return committed;
+    }
+
+    boolean unwanted() {
+        return unwanted;
+    }
+}

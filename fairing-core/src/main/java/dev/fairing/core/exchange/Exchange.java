@@ -1,0 +1,99 @@
+package dev.fairing.core.exchange;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request and its reply, as a transport offers them to the engine.
+ *
+ * <p><b>Threads.</b> The transport calls {@link ExchangeHandler#handle} on a thread that may be an event loop. From
+ * then on one thread at a time uses the exchange, and whoever hands it to another thread does so safely; {@link
+ * #dispatch} and {@link #resume} do. {@link #resume}, {@link #schedule} and {@link #mayBlock} may be called by any
+ * thread at any time.
+ *
+ * <p><b>Buffers.</b> {@link #send} takes over its array, which the caller must not change afterwards. The streams copy,
+ * so their callers keep theirs. The transport frees whatever is left of the request body.
+ *
+ * <p><b>The end.</b> Every exchange is ended once: by {@link #send}, by closing the stream of {@link #stream}, or by
+ * {@link #abort}. The transport frames the reply, leaves the body out where HTTP allows none, and tells its {@link
+ * ExchangeListener}. The request line and headers stay readable afterwards.
+ *
+ * <p><b>Disconnects.</b> When the client is gone, reading the body and writing to the stream throw {@link
+ * IOException}, at once if they were waiting, and {@link #send} does nothing more than end the exchange.
+ */
+public interface Exchange {
+    String method();
+
+    /** The path as it was sent, undecoded. It starts with a slash. */
+    String path();
+
+    /** The query as it was sent, undecoded and without the question mark. */
+    @Nullable
+    String query();
+
+    String scheme();
+
+    /** The host and port that the client asked for, or the server's own if it named none. */
+    String authority();
+
+    /** The first value of a header, whose name is matched in any letter case. */
+    @Nullable
+    String header(String name);
+
+    /** Every value of a header, one for each line on which it was sent. */
+    List<String> headers(String name);
+
+    void forEachHeader(BiConsumer<String, String> action);
+
+    /**
+     * The request body, which is read from the client only as fast as it is read from here. Reading waits for the
+     * client, and throws {@link RequestBodyException} if the body does not arrive whole.
+     */
+    InputStream body();
+
+    /** Whether the calling thread may wait, which an event loop may not. */
+    boolean mayBlock();
+
+    /** Runs the task where it may block. If the server is overloaded it answers 503 instead, and drops the task. */
+    void dispatch(Runnable task);
+
+    /**
+     * Runs a task that does not block, on the event loop, once the whole request body is in memory. A body too large
+     * for that turns this into {@link #dispatch}. Only {@link ExchangeHandler#handle} may call it.
+     */
+    void dispatchNonBlocking(Runnable task);
+
+    /** Runs a later part of a request that was already admitted, where it may block. It is never refused. */
+    void resume(Runnable task);
+
+    /** Runs the task after a delay, as {@link #resume} does. */
+    Future<?> schedule(Runnable task, long delay, TimeUnit unit);
+
+    /** Runs the task, as {@link #resume} does, if the connection is or gets lost before the exchange ends. */
+    void onDisconnect(Runnable task);
+
+    /** Names the matched route for logs and metrics. */
+    void route(RouteName route);
+
+    /** Names the authenticated user for logs. */
+    void user(String name);
+
+    /** Sends a whole reply and ends the exchange. It never waits for the client on an event loop. */
+    void send(ResponseHead head, byte[] body, int length);
+
+    /**
+     * Sends the head of a reply whose body follows. Each write goes out at once and, if the thread {@link #mayBlock},
+     * waits while the client is behind. Closing the stream ends the exchange; if the head declared another length than
+     * was written, it aborts.
+     */
+    OutputStream stream(ResponseHead head) throws IOException;
+
+    /** Ends the exchange so that the client cannot take what it got for a complete reply. No-op once ended. */
+    void abort();
+}

@@ -1,0 +1,118 @@
+package dev.fairing.core.exchange;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The status and headers of a reply, checked so that no text in them can split or forge a header. It is immutable, so
+ * one head can serve many replies.
+ *
+ * <p>Framing belongs to the transport: Transfer-Encoding is dropped, and Content-Length is kept apart as {@link
+ * #declaredLength}.
+ */
+public final class ResponseHead {
+    private static final String TOKEN_MARKS = "!#$%&'*+-.^_`|~";
+
+    private final int status;
+    private final @Nullable String reason;
+    private final String[] fields;
+    private final long declaredLength;
+
+    /**
+     * @param reason the reason phrase, or null for the usual one
+     * @param namesAndValues each name followed by one value. In a value, a control character becomes a space and a
+     *     character outside ISO-8859-1 a question mark.
+     * @throws IllegalArgumentException if the status is not a final one, a name is not a token or a length is no number
+     */
+    public ResponseHead(int status, @Nullable String reason, List<String> namesAndValues) {
+        if (status < 200 || status > 999) {
+            throw new IllegalArgumentException("A reply's status must be from 200 to 999, not " + status);
+        }
+        String[] kept = new String[namesAndValues.size()];
+        int count = 0;
+        long length = -1;
+        for (int i = 0; i < kept.length; i += 2) {
+            String name = namesAndValues.get(i);
+            String value = namesAndValues.get(i + 1);
+            if (name.equalsIgnoreCase("Content-Length")) {
+                length = Long.parseLong(value.trim());
+            } else if (!name.equalsIgnoreCase("Transfer-Encoding")) {
+                kept[count++] = checkName(name);
+                kept[count++] = asFieldText(value);
+            }
+        }
+        this.status = status;
+        this.reason = reason == null ? null : asFieldText(reason);
+        this.fields = count == kept.length ? kept : Arrays.copyOf(kept, count);
+        this.declaredLength = length;
+    }
+
+    public static ResponseHead of(int status, String... namesAndValues) {
+        return new ResponseHead(status, null, Arrays.asList(namesAndValues));
+    }
+
+    public int status() {
+        return status;
+    }
+
+    public @Nullable String reason() {
+        return reason;
+    }
+
+    /** The Content-Length that the application gave, or a negative number. */
+    public long declaredLength() {
+        return declaredLength;
+    }
+
+    /** Whether the status lets a reply have a body (RFC 9110, 6.4.1). */
+    public boolean allowsBody() {
+        return status != 204 && status != 304;
+    }
+
+    public int size() {
+        return fields.length / 2;
+    }
+
+    public String name(int index) {
+        return fields[2 * index];
+    }
+
+    public String value(int index) {
+        return fields[2 * index + 1];
+    }
+
+    /** The first value of a header, whose name is matched in any letter case. */
+    public @Nullable String header(String name) {
+        for (int i = 0; i < fields.length; i += 2) {
+            if (fields[i].equalsIgnoreCase(name)) {
+                return fields[i + 1];
+            }
+        }
+        return null;
+    }
+
+    private static String checkName(String name) {
+        boolean token = !name.isEmpty();
+        for (int i = 0; token && i < name.length(); i++) {
+            char c = name.charAt(i);
+            token = c < 128 && (Character.isLetterOrDigit(c) || TOKEN_MARKS.indexOf(c) >= 0);
+        }
+        if (!token) {
+            throw new IllegalArgumentException("'" + asFieldText(name) + "' cannot be the name of a response header");
+        }
+        return name;
+    }
+
+    private static String asFieldText(String text) {
+        char[] repaired = null;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if ((c < ' ' && c != '\t') || c == 0x7f || c > 0xff) {
+                repaired = repaired == null ? text.toCharArray() : repaired;
+                repaired[i] = c > 0xff ? '?' : ' ';
+            }
+        }
+        return repaired == null ? text : new String(repaired);
+    }
+}

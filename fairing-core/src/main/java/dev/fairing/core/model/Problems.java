@@ -1,0 +1,61 @@
+package dev.fairing.core.model;
+
+import dev.fairing.LinkException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Member;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Collects what stops an application from being served, so that one message can name it all. */
+public final class Problems {
+    private final Set<String> found = new LinkedHashSet<>();
+    private int reports;
+
+    /**
+     * @param where a class, or {@code Class#member}
+     * @param remedy what to do about it, as a sentence without its full stop
+     */
+    public void add(String where, String problem, String remedy) {
+        reports++;
+        found.add(where + ": " + problem + ". " + remedy + ".");
+    }
+
+    /** Grows with each report, so that a caller can tell whether a step made one. */
+    public int count() {
+        return reports;
+    }
+
+    public void throwIfAny() {
+        if (!found.isEmpty()) {
+            String count = found.size() == 1 ? "1 problem" : found.size() + " problems";
+            throw new LinkException(found.stream()
+                    .collect(Collectors.joining(
+                            "\n  - ", "The application cannot be served (" + count + "):\n  - ", "")));
+        }
+    }
+
+    /** Links a class that start-up could not know of, and remembers the result. If it has problems, they are thrown. */
+    public static <V> V linkOnce(Map<Class<?>, V> linked, Class<?> type, Function<Problems, V> linking) {
+        V known = linked.get(type);
+        return known != null
+                ? known
+                : linked.computeIfAbsent(type, unused -> {
+                    Problems problems = new Problems();
+                    V value = linking.apply(problems);
+                    problems.throwIfAny();
+                    return value;
+                });
+    }
+
+    /** A name such as {@code ItemResource#find}. */
+    public static String nameOf(Class<?> type, Member member) {
+        return nameOf(type) + "#" + (member instanceof Constructor<?> ? "<init>" : member.getName());
+    }
+
+    public static String nameOf(Class<?> type) {
+        return type.getSimpleName().isEmpty() ? type.getName() : type.getSimpleName();
+    }
+}

@@ -1,0 +1,99 @@
+package dev.fairing.core.providers;
+
+import dev.fairing.core.binding.Singletons;
+import dev.fairing.core.model.Problems;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.ext.ContextResolver;
+import jakarta.ws.rs.ext.ExceptionMapper;
+import jakarta.ws.rs.ext.MessageBodyReader;
+import jakarta.ws.rs.ext.MessageBodyWriter;
+import jakarta.ws.rs.ext.Providers;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Providers} of an application. It is filled once at start-up. Routes remember what they find here. */
+public final class ProviderSet implements Providers {
+    private final ProviderTable readers = new ProviderTable(MessageBodyReader.class);
+    private final ProviderTable writers = new ProviderTable(MessageBodyWriter.class);
+    private final ProviderTable mappers = new ProviderTable(ExceptionMapper.class);
+    private final ProviderTable resolvers = new ProviderTable(ContextResolver.class);
+    private final Map<Class<?>, Optional<Object>> mapperByFailure = new ConcurrentHashMap<>();
+
+    /** @param builtIn whether these give way to the application's own */
+    public void addAll(Registry registry, boolean builtIn, Singletons singletons, Problems problems) {
+        for (ProviderTable table : List.of(readers, writers, mappers, resolvers)) {
+            Ranked.all(table.contract(), registry, singletons, problems)
+                    .forEach(ranked -> table.add(ranked.provider(), builtIn, problems));
+        }
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> @Nullable MessageBodyReader<T> getMessageBodyReader(
+            Class<T> type, Type genericType, Annotation[] annotations, MediaType mediaType) {
+        return readers.forSubtype(type, mediaType)
+                .map(entry -> (MessageBodyReader<T>) entry.provider())
+                .filter(reader -> reader.isReadable(type, genericType, annotations, mediaType))
+                .findFirst()
+                .map(reader -> Preparable.prepared(reader, type, genericType, annotations, mediaType))
+                .orElse(null);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> @Nullable MessageBodyWriter<T> getMessageBodyWriter(
+            Class<T> type, Type genericType, Annotation[] annotations, MediaType mediaType) {
+        return writers.forSubtype(type, mediaType)
+                .map(entry -> (MessageBodyWriter<T>) entry.provider())
+                .filter(writer -> writer.isWriteable(type, genericType, annotations, mediaType))
+                .findFirst()
+                .map(writer -> Preparable.prepared(writer, type, genericType, annotations, mediaType))
+                .orElse(null);
+    }
+
+    public List<MediaType> writableTypes(Class<?> type, Type genericType, Annotation[] annotations) {
+        return writers.forSubtype(type, MediaType.WILDCARD_TYPE)
+                .flatMap(entry -> entry.mediaTypes().stream()
+                        .filter(mediaType -> ((MessageBodyWriter<?>) entry.provider())
+                                .isWriteable(type, genericType, annotations, mediaType)))
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T extends Throwable> @Nullable ExceptionMapper<T> getExceptionMapper(Class<T> type) {
+        return (ExceptionMapper<T>) mapperByFailure
+                .computeIfAbsent(
+                        type,
+                        unused -> mappers.forSubtype(type, MediaType.WILDCARD_TYPE)
+                                .findFirst()
+                                .map(ProviderTable.Entry::provider))
+                .orElse(null);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public <T> @Nullable ContextResolver<T> getContextResolver(Class<T> contextType, @Nullable MediaType mediaType) {
+        List<ContextResolver<T>> found = resolvers
+                .matching(
+                        entry -> contextType.isAssignableFrom(entry.handles()),
+                        mediaType == null ? MediaType.WILDCARD_TYPE : mediaType)
+                .map(entry -> (ContextResolver<T>) entry.provider())
+                .toList();
+        if (found.size() <= 1) {
+            return found.isEmpty() ? null : found.get(0);
+        }
+        return type -> found.stream()
+                .map(resolver -> resolver.getContext(type))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.fairing.core.request;
+
+import jakarta.ws.rs.NotSupportedException;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.ext.MessageBodyReader;
+import jakarta.ws.rs.ext.Providers;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Type;
+import org.jspecify.annotations.Nullable;
+
+/** An entity parameter, which remembers the reader for the media type that it met last. */
+public final class EntityReader {
+    private record Choice(MediaType mediaType, @Nullable MessageBodyReader<Object> reader) {}
+
+    final Class<?> type;
+    final Type genericType;
+    final Annotation[] annotations;
+    private volatile @Nullable Choice last;
+
+    public EntityReader(Class<?> type, Type genericType, Annotation[] annotations) {
+        this.type = type;
+        this.genericType = genericType;
+        this.annotations = annotations;
+    }
+
+    /** Whether the resource reads the body itself, at its own pace, so that no limit on size applies. */
+    boolean streams() {
+        return type == InputStream.class || type == Reader.class;
+    }
+
+    boolean canRead(Providers providers, MediaType mediaType) {
+        return readerFor(providers, mediaType) != null;
+    }
+
+    @SuppressWarnings("unchecked")
+    @Nullable
+    Object read(Providers providers, MediaType mediaType, MultivaluedMap<String, String> headers, InputStream body)
+            throws IOException {
+        MessageBodyReader<Object> reader = readerFor(providers, mediaType);
+        if (reader == null) {
+            throw new NotSupportedException();
+        }
+        return reader.readFrom((Class<Object>) type, genericType, annotations, mediaType, headers, body);
+    }
+
+    @SuppressWarnings({"unchecked", "ReferenceEquality"})
+    private @Nullable MessageBodyReader<Object> readerFor(Providers providers, MediaType mediaType) {
+        Choice choice = last;
+        if (choice == null || (choice.mediaType != mediaType && !choice.mediaType.equals(mediaType))) {
+            choice = new Choice(
+                    mediaType,
+                    providers.getMessageBodyReader((Class<Object>) type, genericType, annotations, mediaType));
+            last = choice;
+        }
+        return choice.reader;
+    }
+}

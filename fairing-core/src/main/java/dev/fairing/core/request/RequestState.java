@@ -1,0 +1,145 @@
+package dev.fairing.core.request;
+
+import dev.fairing.core.engine.Call;
+import dev.fairing.core.engine.Reply;
+import dev.fairing.core.engine.Session;
+import dev.fairing.core.routing.HeaderLists;
+import jakarta.ws.rs.container.ContainerResponseContext;
+import jakarta.ws.rs.core.Response;
+import java.net.URI;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A request as an application's own code sees it. Each view is built when it is first asked for. */
+public final class RequestState implements Session {
+    private static final ThreadLocal<@Nullable RequestState> CURRENT = new ThreadLocal<>();
+
+    final Call call;
+    final RequestSettings settings;
+
+    @Nullable
+    Response abortResponse;
+
+    private String method;
+    private @Nullable RequestUri uri;
+    private @Nullable RequestHeaders headers;
+    private @Nullable RequestBody body;
+    private @Nullable FilterRequest context;
+    private Stage stage = Stage.START;
+
+    public RequestState(Call call, RequestSettings settings) {
+        this.call = call;
+        this.settings = settings;
+        this.method = call.exchange().method();
+    }
+
+    public static RequestState of(Call call) {
+        return (RequestState) call.session();
+    }
+
+    /** The request that this thread is serving. */
+    public static RequestState current() {
+        RequestState current = CURRENT.get();
+        if (current == null) {
+            throw new IllegalStateException("A @Context object was used on a thread that is not serving a request."
+                    + " Take it as a method parameter, and hand that to the other thread");
+        }
+        return current;
+    }
+
+    @Override
+    public void runInScope(Runnable stretch) {
+        RequestState outer = CURRENT.get();
+        CURRENT.set(this);
+        try {
+            stretch.run();
+        } finally {
+            CURRENT.set(outer);
+        }
+    }
+
+    @Override
+    public void reached(Stage reached) {
+        stage = reached;
+    }
+
+    /** Whether the request has not yet got as far as a stage. */
+    boolean isBefore(Stage limit) {
+        return stage.compareTo(limit) < 0;
+    }
+
+    @Override
+    public String method() {
+        return method;
+    }
+
+    void method(String method) {
+        this.method = method;
+    }
+
+    @Override
+    public @Nullable String path() {
+        return uri().pathBelowBase();
+    }
+
+    @Override
+    public URI baseUri() {
+        return uri().getBaseUri();
+    }
+
+    @Override
+    public @Nullable String header(String name) {
+        return HeaderLists.join(headerLines(name));
+    }
+
+    public List<String> headerLines(String name) {
+        return headers == null ? call.exchange().headers(name) : headers.lines(name);
+    }
+
+    @Override
+    public @Nullable Response abortResponse() {
+        return abortResponse;
+    }
+
+    @Override
+    public FilterRequest requestContext() {
+        if (context == null) {
+            context = new FilterRequest(this);
+        }
+        return context;
+    }
+
+    public RequestUri uri() {
+        if (uri == null) {
+            uri = new RequestUri(call, settings.basePath());
+        }
+        return uri;
+    }
+
+    public RequestHeaders headers() {
+        if (headers == null) {
+            headers = new RequestHeaders(call.exchange());
+        }
+        return headers;
+    }
+
+    public RequestBody body() {
+        if (body == null) {
+            body = new RequestBody(this);
+        }
+        return body;
+    }
+
+    public Call call() {
+        return call;
+    }
+
+    /** Names the headers on which {@link Request#selectVariant} has made the reply depend. */
+    @Override
+    public ContainerResponseContext responseContext(Reply reply) {
+        if (context != null) {
+            context.addVary(reply.getHeaders());
+        }
+        return reply;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.fairing.netty;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** A streamed reply body, as its one writer sees it: the writer waits while too many bytes are not yet on the socket. */
+final class BodyOutput extends OutputStream {
+    private static final int PIECE = 32 * 1024;
+    private static final int MAX_UNSENT = 4 * PIECE;
+
+    private final Connection connection;
+    private final ReplyOutput reply;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition changed = lock.newCondition();
+    private long unsent;
+    private boolean broken;
+    private boolean closed;
+
+    BodyOutput(Connection connection, ReplyOutput reply) {
+        this.connection = connection;
+        this.reply = reply;
+    }
+
+    @Override
+    public void write(int b) throws IOException {
+        write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        for (int done = 0; done < length; done += PIECE) {
+            byte[] piece = Arrays.copyOfRange(bytes, offset + done, offset + Math.min(length, done + PIECE));
+            reserve(piece.length);
+            connection.loop.run(() -> reply.write(piece, sent -> release(piece.length, sent)));
+        }
+    }
+
+    /** A small piece counts for more than its bytes, as each costs a task, a buffer and a promise. */
+    private static int weight(int bytes) {
+        return Math.max(bytes, 512);
+    }
+
+    private void reserve(int bytes) throws IOException {
+        lock.lock();
+        try {
+            while (unsent >= MAX_UNSENT && !broken && !Loop.onAnyEventLoop()) {
+                changed.await();
+            }
+            if (broken || closed || !connection.channel.isActive()) {
+                throw new IOException(closed ? "The reply has ended" : "The client is gone");
+            }
+            unsent += weight(bytes);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted while waiting for the client to read");
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void release(int bytes, boolean sent) {
+        lock.lock();
+        try {
+            unsent -= weight(bytes);
+            broken |= !sent;
+            changed.signal();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            connection.loop.run(reply::end);
+        }
+    }
+}

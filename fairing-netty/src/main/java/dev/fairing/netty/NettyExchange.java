@@ -1,0 +1,249 @@
+package dev.fairing.netty;
+
+import dev.fairing.core.exchange.ErrorReplies;
+import dev.fairing.core.exchange.Exchange;
+import dev.fairing.core.exchange.FinishedExchange;
+import dev.fairing.core.exchange.ResponseHead;
+import dev.fairing.core.exchange.RouteName;
+import io.netty.util.NetUtil;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One request of a {@link Connection}. The handler's thread calls it, and it passes all work on the wire to the loop. */
+final class NettyExchange implements Exchange, FinishedExchange {
+    final RequestHead request;
+    final ReplyOutput reply;
+
+    /** Null if the request has no body. */
+    final @Nullable BodyInput input;
+
+    private final Connection connection;
+    private final Loop loop;
+    private final long startNanos;
+    private long endNanos;
+    private @Nullable RouteName route;
+    private @Nullable String user;
+    private @Nullable Runnable onDisconnect;
+    private boolean disconnected;
+
+    NettyExchange(Connection connection, RequestHead request, long startNanos) {
+        this.connection = connection;
+        this.loop = connection.loop;
+        this.request = request;
+        this.startNanos = startNanos;
+        this.reply = new ReplyOutput(connection, this);
+        this.input = request.bodyLength == 0 || request.refusal != null
+                ? null
+                : new BodyInput(connection, request, reply::sendContinue);
+    }
+
+    @Override
+    public String method() {
+        return request.method;
+    }
+
+    @Override
+    public String path() {
+        return request.path;
+    }
+
+    @Override
+    public @Nullable String query() {
+        return request.query;
+    }
+
+    @Override
+    public String scheme() {
+        return "http";
+    }
+
+    @Override
+    public String authority() {
+        String named = request.authority;
+        return named == null || named.isEmpty() ? NetUtil.toSocketAddressString(connection.localAddress) : named;
+    }
+
+    @Override
+    public @Nullable String header(String name) {
+        return request.headers.get(name);
+    }
+
+    @Override
+    public List<String> headers(String name) {
+        return request.headers.contains(name) ? request.headers.getAll(name) : List.of();
+    }
+
+    @Override
+    public void forEachHeader(BiConsumer<String, String> action) {
+        request.headers
+                .iteratorAsString()
+                .forEachRemaining(header -> action.accept(header.getKey(), header.getValue()));
+    }
+
+    @Override
+    public InputStream body() {
+        return input == null ? InputStream.nullInputStream() : input;
+    }
+
+    @Override
+    public boolean mayBlock() {
+        return !Loop.onAnyEventLoop();
+    }
+
+    @Override
+    public void dispatch(Runnable task) {
+        loop.run(() -> {
+            if (!loop.offer(task)) {
+                ErrorReplies.send(this, 503, "The server is overloaded");
+            }
+        });
+    }
+
+    @Override
+    public void dispatchNonBlocking(Runnable task) {
+        if (input == null) {
+            task.run();
+        } else {
+            input.whenBuffered(task, () -> dispatch(task));
+        }
+    }
+
+    @Override
+    public void resume(Runnable task) {
+        loop.workers.execute(task);
+    }
+
+    @Override
+    public Future<?> schedule(Runnable task, long delay, TimeUnit unit) {
+        return loop.executor.schedule(() -> resume(task), delay, unit);
+    }
+
+    @Override
+    public void onDisconnect(Runnable task) {
+        loop.run(() -> {
+            onDisconnect = task;
+            if (disconnected) {
+                disconnected();
+            }
+        });
+    }
+
+    boolean isSuspended() {
+        return onDisconnect != null;
+    }
+
+    void disconnected() {
+        disconnected = true;
+        if (onDisconnect != null) {
+            resume(onDisconnect);
+            onDisconnect = null;
+        }
+    }
+
+    @Override
+    public void route(RouteName route) {
+        this.route = route;
+    }
+
+    @Override
+    public void user(String name) {
+        user = name;
+    }
+
+    @Override
+    public void send(ResponseHead head, byte[] body, int length) {
+        loop.run(() -> reply.send(head, body, length));
+    }
+
+    @Override
+    public OutputStream stream(ResponseHead head) {
+        loop.run(() -> reply.start(head));
+        return new BodyOutput(connection, reply);
+    }
+
+    @Override
+    public void abort() {
+        loop.run(reply::abort);
+    }
+
+    /** The reply is written, or never will be. */
+    void finished(boolean reusable) {
+        endNanos = System.nanoTime();
+        if (input != null) {
+            input.discard();
+        }
+        loop.report(this);
+        connection.finished(reusable, endNanos);
+    }
+
+    /** For a pipelined request whose connection closed before its turn. */
+    void reportUnserved() {
+        endNanos = System.nanoTime();
+        loop.report(this);
+    }
+
+    @Override
+    public String remoteAddress() {
+        return connection.remoteAddress;
+    }
+
+    @Override
+    public int localPort() {
+        return connection.localAddress.getPort();
+    }
+
+    @Override
+    public String target() {
+        return request.target;
+    }
+
+    @Override
+    public String protocol() {
+        return request.protocol;
+    }
+
+    @Override
+    public @Nullable String requestHeader(String name) {
+        return header(name);
+    }
+
+    @Override
+    public @Nullable String responseHeader(String name) {
+        return reply.header(name);
+    }
+
+    @Override
+    public @Nullable String user() {
+        return user;
+    }
+
+    @Override
+    public @Nullable RouteName route() {
+        return route;
+    }
+
+    @Override
+    public int status() {
+        return reply.status();
+    }
+
+    @Override
+    public long bodyBytes() {
+        return reply.bytesSent();
+    }
+
+    @Override
+    public long startMillis() {
+        return System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
+    }
+
+    @Override
+    public long durationNanos() {
+        return endNanos - startNanos;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.fairing.netty.workers;
+
+import java.time.Duration;
+
+/** The threads on which code may block. Submitting and waking are apart, so that one wake-up can serve many jobs. */
+public interface Workers {
+    /**
+     * Platform threads, made as they are needed.
+     *
+     * @param maxQueued how many jobs may wait while all threads are busy
+     */
+    static Workers relay(String name, int maxThreads, int maxQueued) {
+        return new RelayWorkers(name, maxThreads, maxQueued, Duration.ofMinutes(1));
+    }
+
+    /**
+     * A virtual thread for each job.
+     *
+     * @throws IllegalStateException before JDK 21
+     */
+    static Workers virtual(int maxJobs) {
+        return new VirtualWorkers(maxJobs);
+    }
+
+    /** Takes a job unless the limit is reached. It may not start until {@link #wake}. */
+    boolean offer(Runnable job);
+
+    /** Sees to it that all jobs offered so far will start. */
+    void wake();
+
+    /** Starts a job whatever the limit, as it belongs to a request that was admitted. */
+    void execute(Runnable job);
+
+    /** Jobs that are running. */
+    int busy();
+
+    /** Jobs that wait for a thread. */
+    int queued();
+
+    /** Lets jobs finish for this long, and then interrupts those that still run. */
+    void stop(Duration patience);
+}

@@ -1,0 +1,165 @@
+package dev.fairing.standalone;
+
+import dev.fairing.core.engine.Engine;
+import dev.fairing.core.exchange.ExchangeListener;
+import dev.fairing.netty.HttpLimits;
+import dev.fairing.netty.HttpServer;
+import dev.fairing.netty.accesslog.AccessLog;
+import dev.fairing.netty.workers.Workers;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A running Jakarta REST server.
+ *
+ * <pre>{@code
+ * FairingServer server = FairingServer.builder().register(new HelloResource()).start();
+ * }</pre>
+ *
+ * <p>It keeps the JVM alive until it is closed. When the JVM is told to stop, it closes itself.
+ */
+public final class FairingServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(FairingServer.class);
+    private static final Duration WORKER_PATIENCE = Duration.ofSeconds(1);
+
+    /** What {@link #close} does, the last started first. */
+    private final Deque<Runnable> stops = new ArrayDeque<>();
+
+    private final Thread shutdownHook = new Thread(this::close, "fairing-shutdown");
+    private final PrometheusMeterRegistry metrics;
+    private final int port;
+    private final int adminPort;
+    private volatile boolean stopping;
+
+    public static ServerBuilder builder() {
+        return new ServerBuilder();
+    }
+
+    FairingServer(ServerBuilder settings, Engine engine) {
+        metrics = settings.metrics != null ? settings.metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        try {
+            Workers workers = settings.virtualThreads
+                    ? Workers.virtual(
+                            (int) Math.min(Integer.MAX_VALUE, (long) settings.maxWorkers + settings.maxQueuedRequests))
+                    : Workers.relay("fairing-worker", settings.maxWorkers, settings.maxQueuedRequests);
+            AccessLog log = settings.accessLog == null ? null : AccessLog.open(settings.accessLog);
+            if (log != null) {
+                stops.push(log::close);
+            }
+            adminPort = settings.admin ? startAdmin(settings, workers, log) : -1;
+            port = startApplication(settings, engine, workers, log);
+        } catch (IOException e) {
+            close();
+            throw new UncheckedIOException(e.getMessage() + ". Free the port, or choose another", e);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+        Runtime.getRuntime().addShutdownHook(shutdownHook);
+        LOG.info(
+                "Serving on port {}{}:\n\n{}\n",
+                port,
+                settings.admin ? ", admin on " + adminPort : "",
+                engine.routeTable());
+    }
+
+    private int startApplication(ServerBuilder settings, Engine engine, Workers workers, @Nullable AccessLog log)
+            throws IOException {
+        ExchangeListener timers = new RequestTimers(metrics);
+        ExchangeListener listener = log == null
+                ? timers
+                : exchange -> {
+                    timers.onFinished(exchange);
+                    log.onFinished(exchange);
+                };
+        stops.push(() -> workers.stop(WORKER_PATIENCE));
+        InetSocketAddress address = settings.host == null
+                ? new InetSocketAddress(settings.port)
+                : new InetSocketAddress(settings.host, settings.port);
+        HttpServer server = new HttpServer(
+                new HttpServer.Settings("fairing", address, settings.eventLoops, settings.limits(), workers),
+                engine,
+                listener);
+        Duration grace = settings.shutdownGracePeriod;
+        stops.push(() -> {
+            if (log != null) {
+                log.stopWaitingAfter(grace);
+            }
+            server.stop(grace);
+        });
+        return server.address().getPort();
+    }
+
+    /** The admin port has threads of its own, so that it answers while the application is overloaded or stuck. */
+    private int startAdmin(ServerBuilder settings, Workers applicationWorkers, @Nullable AccessLog log)
+            throws IOException {
+        Map<String, HealthCheck> checks = new TreeMap<>(settings.healthChecks);
+        checks.put(
+                ServerBuilder.SERVER_CHECK,
+                () -> failIf(stopping ? Optional.of("The server is stopping") : Optional.empty()));
+        if (log != null) {
+            checks.put(ServerBuilder.LOG_CHECK, () -> failIf(log.fault()));
+        }
+        stops.push(ServerMeters.bind(metrics, applicationWorkers, log));
+        Workers workers = Workers.relay("fairing-admin", 16, 64);
+        stops.push(() -> workers.stop(WORKER_PATIENCE));
+        InetSocketAddress address = new InetSocketAddress(settings.adminHost, settings.adminPort());
+        HttpServer admin = new HttpServer(
+                new HttpServer.Settings("fairing-admin", address, 1, HttpLimits.DEFAULT, workers),
+                new AdminPages(checks, metrics),
+                exchange -> {});
+        stops.push(() -> admin.stop(WORKER_PATIENCE));
+        return admin.address().getPort();
+    }
+
+    private static void failIf(Optional<String> fault) {
+        if (fault.isPresent()) {
+            throw new IllegalStateException(fault.get());
+        }
+    }
+
+    /** The application's port, which the system has chosen if 0 was asked for. */
+    public int port() {
+        return port;
+    }
+
+    /** @throws IllegalStateException if the server has no admin port */
+    public int adminPort() {
+        if (adminPort < 0) {
+            throw new IllegalStateException("This server has no admin port");
+        }
+        return adminPort;
+    }
+
+    /** The registry behind {@code /metrics}, to which an application may add meters. */
+    public MeterRegistry metrics() {
+        return metrics;
+    }
+
+    /** Stops accepting, lets the requests in flight finish within the grace period, and writes out the access log. */
+    @Override
+    public synchronized void close() {
+        stopping = true;
+        while (!stops.isEmpty()) {
+            stops.pop().run();
+        }
+        try {
+            Runtime.getRuntime().removeShutdownHook(shutdownHook);
+        } catch (IllegalStateException shuttingDown) {
+            LOG.info("Stopped");
+        }
+    }
+}

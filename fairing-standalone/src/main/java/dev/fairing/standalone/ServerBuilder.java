@@ -1,0 +1,244 @@
+package dev.fairing.standalone;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.fairing.core.application.ApplicationHost;
+import dev.fairing.netty.HttpLimits;
+import dev.fairing.netty.accesslog.AccessLogOptions;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import jakarta.validation.ValidatorFactory;
+import jakarta.ws.rs.core.Application;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a {@link FairingServer}. Each method changes this builder and returns it. */
+public final class ServerBuilder {
+    static final String SERVER_CHECK = "server";
+    static final String LOG_CHECK = "accessLog";
+
+    @Nullable
+    String host;
+
+    int port = 8080;
+    boolean admin = true;
+    String adminHost = "127.0.0.1";
+
+    @Nullable
+    AccessLogOptions accessLog = AccessLogOptions.toStandardOutput();
+
+    @Nullable
+    PrometheusMeterRegistry metrics;
+
+    final Map<String, HealthCheck> healthChecks = new HashMap<>();
+    int eventLoops = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    int maxWorkers = 1024;
+    int maxQueuedRequests = 10_000;
+    boolean virtualThreads;
+    Duration shutdownGracePeriod = Duration.ofSeconds(30);
+
+    private final List<Object> components = new ArrayList<>();
+    private Application application = new Application();
+    private String rootPath = "/";
+    private @Nullable Integer adminPort;
+    private @Nullable ObjectMapper objectMapper;
+    private @Nullable ValidatorFactory validatorFactory;
+    private int maxRequestLine = HttpLimits.DEFAULT.maxRequestLine();
+    private int maxHeaders = HttpLimits.DEFAULT.maxHeaders();
+    private Duration idleTimeout = HttpLimits.DEFAULT.idleTimeout();
+    private long maxBufferedBody = 10 * 1024 * 1024;
+
+    ServerBuilder() {}
+
+    /**
+     * Adds a resource, provider or feature. An instance serves all requests. Of a resource's {@link Class}, one is made
+     * for each request.
+     */
+    public ServerBuilder register(Object component) {
+        components.add(requireNonNull(component, "component"));
+        return this;
+    }
+
+    /** Serves the classes, singletons and properties of an application, below its {@code @ApplicationPath}. */
+    public ServerBuilder application(Application application) {
+        this.application = requireNonNull(application, "application");
+        return this;
+    }
+
+    /** The path below which everything is served. Default: {@code /}. */
+    public ServerBuilder rootPath(String path) {
+        rootPath = requireNonNull(path, "rootPath");
+        return this;
+    }
+
+    /** The address to listen on. Default: all. */
+    public ServerBuilder host(String host) {
+        this.host = requireNonNull(host, "host");
+        return this;
+    }
+
+    /** Default: 8080. With 0 the system chooses. */
+    public ServerBuilder port(int port) {
+        this.port = checkPort("port", port);
+        return this;
+    }
+
+    /** The address of the admin port. Default: loopback, as the port asks for no password. */
+    public ServerBuilder adminHost(String host) {
+        adminHost = requireNonNull(host, "adminHost");
+        return this;
+    }
+
+    /** Default: 8081, or 0 if the application's port is 0. */
+    public ServerBuilder adminPort(int port) {
+        adminPort = checkPort("adminPort", port);
+        admin = true;
+        return this;
+    }
+
+    public ServerBuilder withoutAdminPort() {
+        admin = false;
+        return this;
+    }
+
+    public ServerBuilder healthCheck(String name, HealthCheck check) {
+        if (name.equals(SERVER_CHECK)
+                || name.equals(LOG_CHECK)
+                || healthChecks.putIfAbsent(name, requireNonNull(check, "check")) != null) {
+            throw new IllegalArgumentException(
+                    "There is already a health check named '" + name + "'. Choose another name");
+        }
+        return this;
+    }
+
+    /** The registry to record in and to serve, for an application that needs it before the server starts. */
+    public ServerBuilder metrics(PrometheusMeterRegistry registry) {
+        metrics = requireNonNull(registry, "registry");
+        return this;
+    }
+
+    /** Default: the combined format plus duration, on standard output. */
+    public ServerBuilder accessLog(AccessLogOptions options) {
+        accessLog = requireNonNull(options, "options");
+        return this;
+    }
+
+    public ServerBuilder withoutAccessLog() {
+        accessLog = null;
+        return this;
+    }
+
+    /** Default: one that knows Optional, {@code java.time} and parameter names, and ignores unknown properties. */
+    public ServerBuilder objectMapper(ObjectMapper mapper) {
+        objectMapper = requireNonNull(mapper, "mapper");
+        return this;
+    }
+
+    /** Default: Hibernate Validator. The caller closes the factory. */
+    public ServerBuilder validatorFactory(ValidatorFactory factory) {
+        validatorFactory = requireNonNull(factory, "factory");
+        return this;
+    }
+
+    /** Default: one for every two cores. */
+    public ServerBuilder eventLoops(int count) {
+        eventLoops = (int) atLeast(1, "eventLoops", count);
+        return this;
+    }
+
+    /** How many requests may run, or block, at once. Default: 1,024. */
+    public ServerBuilder maxWorkers(int count) {
+        maxWorkers = (int) atLeast(1, "maxWorkers", count);
+        return this;
+    }
+
+    /** How many more may wait for a worker before the answer is 503. Default: 10,000. */
+    public ServerBuilder maxQueuedRequests(int count) {
+        maxQueuedRequests = (int) atLeast(0, "maxQueuedRequests", count);
+        return this;
+    }
+
+    /** Runs each request on a virtual thread, on JDK 21 or later. Those that would have queued then run too. */
+    public ServerBuilder virtualThreads(boolean virtual) {
+        virtualThreads = virtual;
+        return this;
+    }
+
+    /** In bytes. Default: 8 KiB. */
+    public ServerBuilder maxRequestLine(int bytes) {
+        maxRequestLine = (int) atLeast(16, "maxRequestLine", bytes);
+        return this;
+    }
+
+    /** In bytes, all headers together. Default: 16 KiB. */
+    public ServerBuilder maxHeaders(int bytes) {
+        maxHeaders = (int) atLeast(16, "maxHeaders", bytes);
+        return this;
+    }
+
+    /** In bytes, for a body that is read into memory. An InputStream or Reader has no limit. Default: 10 MiB. */
+    public ServerBuilder maxBufferedBody(long bytes) {
+        maxBufferedBody = atLeast(0, "maxBufferedBody", bytes);
+        return this;
+    }
+
+    /** How long a client may be silent, or not read. Default: 30 seconds. */
+    public ServerBuilder idleTimeout(Duration timeout) {
+        atLeast(1, "idleTimeout in milliseconds", timeout.toMillis());
+        idleTimeout = timeout;
+        return this;
+    }
+
+    /** How long requests in flight may take when the server stops. Default: 30 seconds. */
+    public ServerBuilder shutdownGracePeriod(Duration period) {
+        atLeast(0, "shutdownGracePeriod in milliseconds", period.toMillis());
+        shutdownGracePeriod = period;
+        return this;
+    }
+
+    /**
+     * Links the application and starts to serve it.
+     *
+     * @throws dev.fairing.LinkException with every problem of the application, before any port is opened
+     * @throws java.io.UncheckedIOException if a port or the log's file cannot be opened
+     */
+    public FairingServer start() {
+        List<Object> defaults = new ArrayList<>(DefaultMappers.all());
+        defaults.add(new JsonProvider(objectMapper != null ? objectMapper : JsonProvider.defaultMapper()));
+        BeanValidation validation =
+                new BeanValidation(validatorFactory != null ? validatorFactory : BeanValidation.defaultFactory());
+        return new FairingServer(
+                this,
+                ApplicationHost.link(
+                        application,
+                        new ApplicationHost.Settings(
+                                List.copyOf(components), defaults, validation, rootPath, maxBufferedBody)));
+    }
+
+    int adminPort() {
+        return adminPort != null ? adminPort : port == 0 ? 0 : 8081;
+    }
+
+    HttpLimits limits() {
+        return new HttpLimits(maxRequestLine, maxHeaders, idleTimeout);
+    }
+
+    private static int checkPort(String setting, int port) {
+        if (port < 0 || port > 65535) {
+            throw new IllegalArgumentException(
+                    setting + " is " + port + ". It must be from 1 to 65535, or 0 for any free port");
+        }
+        return port;
+    }
+
+    private static long atLeast(long least, String setting, long value) {
+        if (value < least) {
+            throw new IllegalArgumentException(setting + " is " + value + ". It must be at least " + least);
+        }
+        return value;
+    }
+}
