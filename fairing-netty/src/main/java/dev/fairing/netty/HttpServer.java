@@ -29,7 +29,11 @@ import java.util.concurrent.TimeUnit;
 
 /** HTTP/1.1 on one port. It uses epoll where that loads, and NIO elsewhere. */
 public final class HttpServer {
-    /** @param workers not stopped with the server, since several may share them */
+    /**
+     * Where and how to serve.
+     *
+     * @param workers not stopped with the server, since several may share them
+     */
     public record Settings(
             String name, InetSocketAddress address, int eventLoops, HttpLimits limits, Workers workers) {}
 

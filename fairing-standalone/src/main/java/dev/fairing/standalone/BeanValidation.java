@@ -67,12 +67,8 @@ final class BeanValidation implements Validation {
             }
             return new Checks(
                     argumentCheck(
-                            method,
-                            constraints != null && constraints.hasConstrainedParameters(),
-                            resourceValidator(bean)),
-                    constraints != null && constraints.hasConstrainedReturnValue()
-                            ? resultCheck(method, constraints)
-                            : null);
+                            method, constraints != null && constrainsParameters(constraints), resourceValidator(bean)),
+                    constraints != null && constrainsResult(constraints) ? resultCheck(method, constraints) : null);
         } catch (ValidationException e) {
             problems.add(
                     Problems.nameOf(method.resourceClass()),
@@ -80,6 +76,21 @@ final class BeanValidation implements Validation {
                     "Correct the declaration that the validator names");
             return Checks.NONE;
         }
+    }
+
+    /** The descriptor's own answer overlooks a constraint inside a type, such as {@code Optional<@Size String>}. */
+    private static boolean constrainsParameters(MethodDescriptor method) {
+        return method.hasConstrainedParameters()
+                || method.getParameterDescriptors().stream()
+                        .anyMatch(parameter ->
+                                !parameter.getConstrainedContainerElementTypes().isEmpty());
+    }
+
+    private static boolean constrainsResult(MethodDescriptor method) {
+        return method.hasConstrainedReturnValue()
+                || !method.getReturnValueDescriptor()
+                        .getConstrainedContainerElementTypes()
+                        .isEmpty();
     }
 
     private Checks.@Nullable OfArguments argumentCheck(

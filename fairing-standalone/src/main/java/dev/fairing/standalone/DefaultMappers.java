@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.RequestBodyException;
+import jakarta.validation.ValidationException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -83,12 +84,13 @@ final class DefaultMappers {
         }
     }
 
-    private static final class Invalid implements ExceptionMapper<Violations> {
+    /** It is for the widest type, so that an application's mapper for either standard exception takes over. */
+    private static final class Invalid implements ExceptionMapper<ValidationException> {
         @Override
-        public Response toResponse(Violations violations) {
-            return violations.status() == 500
-                    ? unexpected(violations)
-                    : json(Response.status(violations.status()), Map.of("errors", violations.errors()));
+        public Response toResponse(ValidationException failure) {
+            return failure instanceof Violations violations && violations.status() != 500
+                    ? json(Response.status(violations.status()), Map.of("errors", violations.errors()))
+                    : unexpected(failure);
         }
     }
 

@@ -136,7 +136,11 @@ public final class FairingServer implements AutoCloseable {
         return port;
     }
 
-    /** @throws IllegalStateException if the server has no admin port */
+    /**
+     * The port of health checks and metrics.
+     *
+     * @throws IllegalStateException if the server has no admin port
+     */
     public int adminPort() {
         if (adminPort < 0) {
             throw new IllegalStateException("This server has no admin port");

@@ -37,9 +37,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,13 +70,12 @@ final class JsonProvider implements MessageBodyReader<Object>, MessageBodyWriter
                         annotation instanceof JsonView views ? Arrays.stream(views.value()) : Stream.empty())
                 .findFirst()
                 .orElse(null);
-        // Only a generic type is passed on. A declared class would hide the properties of the subclass that is
-        // returned.
+        // The declared type arguments, on the entity's own class: the declared class would hide a subclass's
+        // properties.
         ObjectWriter writer = genericType instanceof ParameterizedType
-                        && (Collection.class.isAssignableFrom(type)
-                                || Map.class.isAssignableFrom(type)
-                                || Generics.erase(genericType) == type)
-                ? chosen.writerFor(chosen.constructType(genericType))
+                        && Generics.erase(genericType).isAssignableFrom(type)
+                ? chosen.writerFor(
+                        chosen.getTypeFactory().constructSpecializedType(chosen.constructType(genericType), type))
                 : chosen.writer();
         return new Prepared(chosen, genericType, view, view == null ? writer : writer.withView(view));
     }

@@ -55,7 +55,9 @@ final class Violations extends ConstraintViolationException {
                 .toList();
         String path = properties.stream().map(Object::toString).collect(Collectors.joining("."));
         if (parameter != null && Binder.isEntity(parameter)) {
-            return path.isEmpty() ? "The request body" : path;
+            // In a body that is a list, no property stands before the index.
+            Integer index = properties.isEmpty() ? null : properties.get(0).getIndex();
+            return path.isEmpty() ? "The request body" : index == null ? path : "[" + index + "]." + path;
         }
         Param param = parameter == null ? null : Param.of(parameter);
         if (param == null && !properties.isEmpty() && violation.getLeafBean() != null) {

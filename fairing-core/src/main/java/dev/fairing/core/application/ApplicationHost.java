@@ -49,6 +49,8 @@ import org.jspecify.annotations.Nullable;
 /** The host of a plain {@link Application}: it reads annotations, makes instances and keeps the providers itself. */
 public final class ApplicationHost implements Host {
     /**
+     * What a server adds to an application.
+     *
      * @param components resources and providers beside those of the application, as classes or instances
      * @param defaults readers, writers and mappers that give way to the application's own
      * @param rootPath the path above the application's own {@code @ApplicationPath}
@@ -71,7 +73,11 @@ public final class ApplicationHost implements Host {
     private final Validation validation;
     private final RequestSettings requestSettings;
 
-    /** @throws dev.fairing.LinkException with every problem of the application */
+    /**
+     * Makes the engine that serves an application.
+     *
+     * @throws dev.fairing.LinkException with every problem of the application
+     */
     public static Engine link(Application application, Settings settings) {
         Problems problems = new Problems();
         return new Engine(new ApplicationHost(application, settings, problems), problems);
@@ -112,6 +118,11 @@ public final class ApplicationHost implements Host {
                 .filter(segment -> !segment.isEmpty())
                 .map(segment -> "/" + segment)
                 .collect(Collectors.joining()));
+    }
+
+    @Override
+    public String basePath() {
+        return requestSettings.basePath();
     }
 
     @Override

@@ -54,7 +54,11 @@ public final class Binder {
         converters.add(provider);
     }
 
-    /** @param root whether the method's own templates are the only ones, so that a wrong variable name is certain */
+    /**
+     * Gives a source for each parameter of a method.
+     *
+     * @param root whether the method's own templates are the only ones, so that a wrong variable name is certain
+     */
     public List<ValueSource> arguments(ResourceMethod method, boolean root, Problems problems) {
         List<ValueSource> sources = new ArrayList<>();
         int entities = 0;

@@ -1,5 +1,6 @@
 package dev.fairing.core.engine;
 
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** The validation of one resource method. A part that is null has nothing to check, and costs nothing. */
@@ -14,7 +15,11 @@ public record Checks(
 
     @FunctionalInterface
     public interface OfResult {
-        /** @param result what the method returned or, for a {@link CompletionStage}, what that completed with */
+        /**
+         * Throws if the result is invalid.
+         *
+         * @param result what the method returned or, for a {@link CompletionStage}, what that completed with
+         */
         void check(Object resource, @Nullable Object result);
     }
 }

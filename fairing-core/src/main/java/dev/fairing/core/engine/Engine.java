@@ -36,6 +36,6 @@ public final class Engine implements ExchangeHandler {
 
     /** A line for each route: its method, its path, where it runs and what serves it. */
     public String routeTable() {
-        return RouteTable.of(linker, !preMatchingFilters.isEmpty());
+        return RouteTable.of(linker, host.basePath(), !preMatchingFilters.isEmpty());
     }
 }

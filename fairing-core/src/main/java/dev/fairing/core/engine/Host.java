@@ -13,6 +13,9 @@ import java.util.List;
  * Application}; a framework that has a model of its own fills it from that.
  */
 public interface Host {
+    /** The path below which the routes lie, for people to read. It has no final slash. */
+    String basePath();
+
     /** The methods and locators of the root resources. One that cannot be served is reported and left out. */
     List<Endpoint> endpoints(Problems problems);
 

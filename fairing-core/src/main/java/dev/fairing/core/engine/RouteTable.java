@@ -12,9 +12,9 @@ final class RouteTable {
 
     private RouteTable() {}
 
-    static String of(Linker linker, boolean preMatching) {
+    static String of(Linker linker, String basePath, boolean preMatching) {
         List<Row> rows = new ArrayList<>();
-        collect(linker, linker.roots, "", List.of(), preMatching ? "a pre-matching filter" : null, rows);
+        collect(linker, linker.roots, basePath, List.of(), preMatching ? "a pre-matching filter" : null, rows);
         rows.sort(Comparator.comparing(Row::path).thenComparing(Row::method));
         int paths = rows.stream().mapToInt(row -> row.path.length()).max().orElse(1);
         int threads = rows.stream().mapToInt(row -> row.thread.length()).max().orElse(1);

@@ -28,7 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class Introspector {
     private Introspector() {}
 
-    /** @param root whether the class's own {@code @Path} counts, which it does not in a sub-resource */
+    /**
+     * Describes the sound methods, and reports the others.
+     *
+     * @param root whether the class's own {@code @Path} counts, which it does not in a sub-resource
+     */
     public static List<ResourceMethod> methodsOf(Class<?> type, boolean root, Problems problems) {
         Class<?> written = Hierarchy.written(type);
         PathTemplate classPath =

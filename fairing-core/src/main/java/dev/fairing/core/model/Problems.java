@@ -15,6 +15,8 @@ public final class Problems {
     private int reports;
 
     /**
+     * Reports a problem. The same report twice is listed once.
+     *
      * @param where a class, or {@code Class#member}
      * @param remedy what to do about it, as a sentence without its full stop
      */

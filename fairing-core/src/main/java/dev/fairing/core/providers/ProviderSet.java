@@ -25,7 +25,11 @@ public final class ProviderSet implements Providers {
     private final ProviderTable resolvers = new ProviderTable(ContextResolver.class);
     private final Map<Class<?>, Optional<Object>> mapperByFailure = new ConcurrentHashMap<>();
 
-    /** @param builtIn whether these give way to the application's own */
+    /**
+     * Adds the readers, writers, mappers and resolvers of a registry.
+     *
+     * @param builtIn whether these give way to the application's own
+     */
     public void addAll(Registry registry, boolean builtIn, Singletons singletons, Problems problems) {
         for (ProviderTable table : List.of(readers, writers, mappers, resolvers)) {
             Ranked.all(table.contract(), registry, singletons, problems)
@@ -59,9 +63,10 @@ public final class ProviderSet implements Providers {
 
     public List<MediaType> writableTypes(Class<?> type, Type genericType, Annotation[] annotations) {
         return writers.forSubtype(type, MediaType.WILDCARD_TYPE)
-                .flatMap(entry -> entry.mediaTypes().stream()
-                        .filter(mediaType -> ((MessageBodyWriter<?>) entry.provider())
+                .filter(entry -> entry.mediaTypes().stream()
+                        .anyMatch(mediaType -> ((MessageBodyWriter<?>) entry.provider())
                                 .isWriteable(type, genericType, annotations, mediaType)))
+                .flatMap(entry -> entry.mediaTypes().stream())
                 .distinct()
                 .toList();
     }

@@ -75,7 +75,7 @@ final class Preconditions implements Request {
         Boolean noneMatch = tag == null ? null : lists(HttpHeaders.IF_NONE_MATCH, tag, false);
         if (noneMatch != null
                 ? noneMatch
-                : reading && Boolean.FALSE.equals(modifiedSince(HttpHeaders.IF_MODIFIED_SINCE, lastModified))) {
+                : (reading && Boolean.FALSE.equals(modifiedSince(HttpHeaders.IF_MODIFIED_SINCE, lastModified)))) {
             return reading ? Response.notModified().tag(tag) : failed();
         }
         return null;
@@ -99,9 +99,10 @@ final class Preconditions implements Request {
     private @Nullable Boolean modifiedSince(String header, @Nullable Date lastModified) {
         String text = state.header(header);
         try {
-            return text == null || lastModified == null
-                    ? null
-                    : lastModified.getTime() / 1000 > RequestHeaders.date(text).getTime() / 1000;
+            if (text == null || lastModified == null) {
+                return null;
+            }
+            return lastModified.getTime() / 1000 > RequestHeaders.date(text).getTime() / 1000;
         } catch (IllegalArgumentException e) {
             return null;
         }

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.lang.annotation.Annotation;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The request's body, as filters have left it, and the way from there to an entity or a form. */
@@ -73,7 +74,8 @@ public final class RequestBody {
             return null;
         }
         MediaType effective = type == null ? MediaType.APPLICATION_OCTET_STREAM_TYPE : type;
-        return blamingTheClient(new ReaderChain(state, reader, effective, stream)::proceed);
+        ReaderChain chain = new ReaderChain(state, reader, effective, stream);
+        return blamingTheClient(() -> Optional.ofNullable(chain.proceed())).orElse(null);
     }
 
     /** Holds a stream to the limit on what is read into memory. A declared length past it is refused unread. */
@@ -86,11 +88,11 @@ public final class RequestBody {
         return new LimitedStream(source, limit);
     }
 
-    private interface Reading<T extends @Nullable Object> {
+    private interface Reading<T> {
         T get() throws IOException;
     }
 
-    private static <T extends @Nullable Object> T blamingTheClient(Reading<T> reading) throws IOException {
+    private static <T> T blamingTheClient(Reading<T> reading) throws IOException {
         try {
             return reading.get();
         } catch (NoContentException e) {

@@ -5,6 +5,7 @@ import dev.fairing.core.engine.Reply;
 import dev.fairing.core.engine.Session;
 import dev.fairing.core.routing.HeaderLists;
 import jakarta.ws.rs.container.ContainerResponseContext;
+import jakarta.ws.rs.core.Request;
 import jakarta.ws.rs.core.Response;
 import java.net.URI;
 import java.util.List;
@@ -79,7 +80,7 @@ public final class RequestState implements Session {
 
     @Override
     public @Nullable String path() {
-        return uri().pathBelowBase();
+        return uri().pathToMatch();
     }
 
     @Override

@@ -29,6 +29,7 @@ public final class RequestUri implements UriInfo {
     private final Call call;
     private String basePath;
     private @Nullable String path;
+    private @Nullable IllegalArgumentException malformed;
     private @Nullable String query;
     private @Nullable Fields queryFields;
     private @Nullable URI base;
@@ -58,21 +59,29 @@ public final class RequestUri implements UriInfo {
         return uri.getScheme() + "://" + uri.getRawAuthority();
     }
 
+    /** A malformed path reads as the base, so that filters and mappers can look at the request that it has failed. */
     private String wholePath() {
         if (path == null) {
             try {
                 path = Percent.normalizePath(call.exchange().path());
             } catch (IllegalArgumentException e) {
-                // Filters and mappers that look at the refused request must not fail in their turn.
                 path = basePath + "/";
-                throw new BadRequestException("The path is malformed: " + e.getMessage(), e);
+                malformed = e;
             }
         }
         return path;
     }
 
     @Nullable
-    String pathBelowBase() {
+    String pathToMatch() {
+        String below = pathBelowBase();
+        if (malformed != null) {
+            throw new BadRequestException("The path is malformed: " + malformed.getMessage(), malformed);
+        }
+        return below;
+    }
+
+    private @Nullable String pathBelowBase() {
         String whole = wholePath();
         if (whole.startsWith("/", basePath.length()) && whole.startsWith(basePath)) {
             return whole.substring(basePath.length());

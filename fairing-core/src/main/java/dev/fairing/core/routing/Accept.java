@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** An Accept header, and the choice that it makes among offers (Jakarta REST 3.8, RFC 9110 12.5.1). */
 public final class Accept {
-    /** @param score higher for a more exact type, then a higher q, then a higher qs, then fewer wildcards crossed */
+    /**
+     * A type that is both offered and accepted.
+     *
+     * @param score higher for a more exact type, then a higher q, then a higher qs, then fewer wildcards crossed
+     */
     public record Match(MediaType type, int score) {}
 
     private record Range(MediaType type, int weight) {}
@@ -24,7 +28,11 @@ public final class Accept {
         this.ranges = ranges;
     }
 
-    /** @throws BadRequestException if the header is malformed */
+    /**
+     * Reads the header. Without one, anything is acceptable.
+     *
+     * @throws BadRequestException if the header is malformed
+     */
     public static Accept parse(@Nullable String header) {
         return header == null ? ANYTHING : CACHE.get(header);
     }

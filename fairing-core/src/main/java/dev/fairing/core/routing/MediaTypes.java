@@ -22,7 +22,11 @@ public final class MediaTypes {
 
     private MediaTypes() {}
 
-    /** @throws BadRequestException if the Content-Type header is malformed */
+    /**
+     * Reads the Content-Type of a request.
+     *
+     * @throws BadRequestException if the Content-Type header is malformed
+     */
     public static @Nullable MediaType ofRequest(@Nullable String contentType) {
         return contentType == null || contentType.isEmpty() ? null : CONTENT_TYPES.get(contentType);
     }

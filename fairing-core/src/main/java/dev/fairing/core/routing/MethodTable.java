@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Step 3 of Jakarta REST 3.7.2: among the methods of one path, the one for a request's method and media types. */
 public final class MethodTable<T extends Routable> implements Router.Target<T> {
-    /** @param type what the reply would best be, which may still be a wildcard */
+    /**
+     * The method for a request.
+     *
+     * @param type what the reply would best be, which may still be a wildcard
+     */
     public record Choice<T>(T route, MediaType type) {}
 
     private record Candidate<T>(T route, List<MediaType> consumes, List<Offer> offers) {}
@@ -68,7 +72,11 @@ public final class MethodTable<T extends Routable> implements Router.Target<T> {
         return first;
     }
 
-    /** @throws WebApplicationException with 405, 415 or 406, or with 400 for a malformed header */
+    /**
+     * Chooses by the type that was sent, and then by the types that are accepted.
+     *
+     * @throws WebApplicationException with 405, 415 or 406, or with 400 for a malformed header
+     */
     public Choice<T> select(String httpMethod, @Nullable String contentType, @Nullable String accept) {
         List<Candidate<T>> candidates = byMethod.get(httpMethod);
         if (candidates == null) {

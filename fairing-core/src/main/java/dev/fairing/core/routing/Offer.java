@@ -10,7 +10,11 @@ import java.util.List;
  * @param weight its {@code qs}, in thousandths
  */
 public record Offer(MediaType type, int weight) {
-    /** @throws IllegalArgumentException if a {@code qs} is not a number from 0 to 1 */
+    /**
+     * Makes an offer of each type.
+     *
+     * @throws IllegalArgumentException if a {@code qs} is not a number from 0 to 1
+     */
     public static List<Offer> all(List<MediaType> types) {
         return types.stream()
                 .map(type -> new Offer(

@@ -40,7 +40,11 @@ public final class PathTemplate {
     @SuppressWarnings("ArrayRecordComponent")
     private record Expression(Pattern prefix, Pattern whole, int[] groups) {}
 
-    /** @throws IllegalArgumentException saying what is wrong with the template */
+    /**
+     * Reads a template, with or without slashes at its ends.
+     *
+     * @throws IllegalArgumentException saying what is wrong with the template
+     */
     public static PathTemplate parse(String template) {
         String rooted = template.startsWith("/") ? template : "/" + template;
         return new PathTemplate(rooted.endsWith("/") ? rooted.substring(0, rooted.length() - 1) : rooted);
