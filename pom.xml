@@ -22,8 +22,10 @@
     <module>testkit</module>
     <module>fairing-netty</module>
     <module>fairing-standalone</module>
+    <module>fairing-dropwizard</module>
     <module>examples/greeting</module>
     <module>examples/standalone</module>
+    <module>examples/dropwizard</module>
     <module>bench</module>
   </modules>
 
@@ -78,6 +80,11 @@
       </dependency>
       <dependency>
         <groupId>dev.fairing</groupId>
+        <artifactId>fairing-dropwizard</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
         <artifactId>fairing-testkit</artifactId>
         <version>${project.version}</version>
         <scope>test</scope>
@@ -93,6 +100,11 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
       </dependency>
       <dependency>
         <groupId>org.awaitility</groupId>
@@ -198,6 +210,10 @@
     <profile>
       <!-- Spotless and Error Prone on all code, NullAway on the source alone. bin/test turns it on. -->
       <id>lint</id>
+      <properties>
+        <!-- Set to false on the command line to see all warnings in one run. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -215,7 +231,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-classfile,-try,-path</arg>

@@ -20,6 +20,7 @@
     <module>netty</module>
     <module>jetty</module>
     <module>dropwizard</module>
+    <module>bundle</module>
     <module>quarkus</module>
   </modules>
 

@@ -3,6 +3,7 @@ package dev.fairing.netty;
 import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.RequestBodyException;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
@@ -79,7 +80,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void accept(RequestHead head) {
-        NettyExchange exchange = new NettyExchange(this, head, decoder.startNanos());
+        NettyExchange exchange = new NettyExchange(this, head, decoder.startNanos(), decoder.headBytes());
         receiving = exchange.input;
         if (current == null && waiting.isEmpty()) {
             begin(exchange);
@@ -216,6 +217,19 @@ final class Connection extends ChannelInboundHandlerAdapter {
         } else if (silent && reading && receiving != null && !receiving.awaitsContinue()) {
             failBody(408, "The request body took too long to arrive");
         }
+    }
+
+    /** See {@link WireExchange#surrenderTo}. */
+    boolean surrenderTo(ChannelHandler heir) {
+        if (!waiting.isEmpty() || decoder.inHead() || closing || inputEnded) {
+            return false;
+        }
+        current = null;
+        closing = true;
+        updateReading();
+        channel.pipeline().replace(this, null, heir).remove(decoder);
+        loop.remove(this);
+        return true;
     }
 
     /** The grace period of a stop is over. */

@@ -32,6 +32,11 @@ final class HeadEncoder {
     private long dateSecond = -1;
     private byte[] scratch = new byte[512];
     private int size;
+    private final boolean addsDate;
+
+    HeadEncoder(boolean addsDate) {
+        this.addsDate = addsDate;
+    }
 
     /**
      * @param length the Content-Length, {@link #CHUNKED} or {@link #NO_LENGTH}
@@ -41,7 +46,7 @@ final class HeadEncoder {
             ByteBufAllocator allocator, ResponseHead head, long length, boolean keepAlive, boolean http10, int room) {
         size = 0;
         put(statusLine(head));
-        if (head.header("Date") == null) {
+        if (addsDate && head.header("Date") == null) {
             put(date());
         }
         for (int i = 0; i < head.size(); i++) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
-import dev.fairing.netty.workers.Workers;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -26,27 +25,23 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** HTTP/1.1 on one port. It uses epoll where that loads, and NIO elsewhere. */
+@SuppressWarnings("FutureReturnValueIgnored")
 public final class HttpServer {
-    /**
-     * Where and how to serve.
-     *
-     * @param workers not stopped with the server, since several may share them
-     */
-    public record Settings(
-            String name, InetSocketAddress address, int eventLoops, HttpLimits limits, Workers workers) {}
 
     private final EventLoopGroup group;
     private final Map<EventExecutor, Loop> loops = new HashMap<>();
     private final Channel listener;
+    private @Nullable CompletableFuture<@Nullable Void> drained;
 
     /**
-     * Binds the port and starts to serve.
+     * Binds the port. Connections wait there until {@link #start}.
      *
      * @throws IOException naming the address, if it cannot be bound
      */
-    public HttpServer(Settings settings, ExchangeHandler handler, ExchangeListener finished) throws IOException {
+    public HttpServer(HttpSettings settings, ExchangeHandler handler, ExchangeListener finished) throws IOException {
         boolean epoll = Epoll.isAvailable();
         group = new MultiThreadIoEventLoopGroup(
                 settings.eventLoops,
@@ -56,11 +51,17 @@ public final class HttpServer {
         ChannelFuture binding = new ServerBootstrap()
                 .group(group)
                 .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                .option(ChannelOption.AUTO_READ, false)
+                .option(ChannelOption.SO_BACKLOG, settings.backlog)
+                .option(ChannelOption.SO_REUSEADDR, settings.reuseAddress)
                 // A client may shut its side down and still wait for the reply.
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
+                        long opened = System.nanoTime();
+                        channel.closeFuture()
+                                .addListener(closed -> settings.connectionClosed.accept(System.nanoTime() - opened));
                         RequestDecoder decoder = new RequestDecoder(settings.limits);
                         channel.pipeline()
                                 .addLast(
@@ -81,6 +82,11 @@ public final class HttpServer {
         listener = binding.channel();
     }
 
+    public HttpServer start() {
+        listener.config().setAutoRead(true);
+        return this;
+    }
+
     public InetSocketAddress address() {
         return (InetSocketAddress) listener.localAddress();
     }
@@ -90,11 +96,18 @@ public final class HttpServer {
      * the grace period are cut off. When it returns, the listener has heard of every request.
      */
     public void stop(Duration grace) {
-        listener.close().awaitUninterruptibly();
-        CompletableFuture<?>[] drained =
-                loops.values().stream().map(loop -> loop.drain(grace)).toArray(CompletableFuture<?>[]::new);
-        CompletableFuture.allOf(drained).join();
+        drain(grace).join();
         stopLoops();
+    }
+
+    /** The part of {@link #stop} that waits for requests. Only the first call's grace period counts. */
+    public synchronized CompletableFuture<@Nullable Void> drain(Duration grace) {
+        if (drained == null) {
+            listener.close().awaitUninterruptibly();
+            drained = CompletableFuture.allOf(
+                    loops.values().stream().map(loop -> loop.drain(grace)).toArray(CompletableFuture<?>[]::new));
+        }
+        return drained;
     }
 
     private void stopLoops() {

@@ -2,7 +2,6 @@ package dev.fairing.netty;
 
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
-import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.netty.workers.Workers;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.EventExecutor;
@@ -27,23 +26,24 @@ final class Loop {
     final EventExecutor executor;
     final Workers workers;
     final ExchangeHandler handler;
-    final HeadEncoder heads = new HeadEncoder();
+    final HeadEncoder heads;
     final long idleTimeoutNanos;
 
-    private final ExchangeListener listener;
+    final ExchangeListener listener;
     private final Set<Connection> connections = new HashSet<>();
     private final Runnable wakeWorkers = this::wakeWorkers;
     private boolean wakePending;
     private @Nullable CompletableFuture<@Nullable Void> drained;
 
-    Loop(EventExecutor executor, HttpServer.Settings settings, ExchangeHandler handler, ExchangeListener listener) {
+    Loop(EventExecutor executor, HttpSettings settings, ExchangeHandler handler, ExchangeListener listener) {
         this.executor = executor;
-        this.workers = settings.workers();
+        this.workers = settings.workers;
         this.handler = handler;
+        this.heads = new HeadEncoder(settings.dateHeader);
         this.listener = listener;
-        this.idleTimeoutNanos = settings.limits().idleTimeout().toNanos();
+        this.idleTimeoutNanos = settings.limits.idleTimeout().toNanos();
         // One sweep for all connections costs a request nothing, where a timer for each would.
-        long period = Math.max(1, Math.min(1000, settings.limits().idleTimeout().toMillis() / 4));
+        long period = Math.max(1, Math.min(1000, settings.limits.idleTimeout().toMillis() / 4));
         executor.scheduleWithFixedDelay(
                 () -> forEach(c -> c.expire(System.nanoTime())), period, period, TimeUnit.MILLISECONDS);
     }
@@ -81,14 +81,6 @@ final class Loop {
     private void wakeWorkers() {
         wakePending = false;
         workers.wake();
-    }
-
-    void report(FinishedExchange exchange) {
-        try {
-            listener.onFinished(exchange);
-        } catch (RuntimeException e) {
-            LOG.error("A request could not be logged or measured", e);
-        }
     }
 
     void add(Connection connection) {

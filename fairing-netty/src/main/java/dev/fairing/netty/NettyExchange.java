@@ -1,10 +1,12 @@
 package dev.fairing.netty;
 
 import dev.fairing.core.exchange.ErrorReplies;
-import dev.fairing.core.exchange.Exchange;
+import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.RouteName;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
 import io.netty.util.NetUtil;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,9 +15,13 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One request of a {@link Connection}. The handler's thread calls it, and it passes all work on the wire to the loop. */
-final class NettyExchange implements Exchange, FinishedExchange {
+final class NettyExchange implements WireExchange, FinishedExchange {
+    private static final Logger LOG = LoggerFactory.getLogger(NettyExchange.class);
+
     final RequestHead request;
     final ReplyOutput reply;
 
@@ -25,17 +31,23 @@ final class NettyExchange implements Exchange, FinishedExchange {
     private final Connection connection;
     private final Loop loop;
     private final long startNanos;
+    private final int headBytes;
+    private volatile ExchangeListener listener;
+    private String remoteAddress;
     private long endNanos;
     private @Nullable RouteName route;
     private @Nullable String user;
     private @Nullable Runnable onDisconnect;
     private boolean disconnected;
 
-    NettyExchange(Connection connection, RequestHead request, long startNanos) {
+    NettyExchange(Connection connection, RequestHead request, long startNanos, int headBytes) {
         this.connection = connection;
         this.loop = connection.loop;
         this.request = request;
         this.startNanos = startNanos;
+        this.headBytes = headBytes;
+        this.listener = loop.listener;
+        this.remoteAddress = connection.remoteAddress;
         this.reply = new ReplyOutput(connection, this);
         this.input = request.bodyLength == 0 || request.refusal != null
                 ? null
@@ -171,25 +183,68 @@ final class NettyExchange implements Exchange, FinishedExchange {
         loop.run(reply::abort);
     }
 
+    @Override
+    public int headBytes() {
+        return headBytes;
+    }
+
+    @Override
+    public long bodyLength() {
+        return request.bodyLength;
+    }
+
+    @Override
+    public long startNanos() {
+        return startNanos;
+    }
+
+    @Override
+    public Channel channel() {
+        return connection.channel;
+    }
+
+    @Override
+    public void remoteAddress(String address) {
+        remoteAddress = address;
+    }
+
+    @Override
+    public void reportTo(ExchangeListener other) {
+        listener = other;
+    }
+
+    @Override
+    public boolean surrenderTo(ChannelHandler heir) {
+        return input == null && connection.surrenderTo(heir);
+    }
+
+    private void report() {
+        try {
+            listener.onFinished(this);
+        } catch (RuntimeException e) {
+            LOG.error("A request could not be logged or measured", e);
+        }
+    }
+
     /** The reply is written, or never will be. */
     void finished(boolean reusable) {
         endNanos = System.nanoTime();
         if (input != null) {
             input.discard();
         }
-        loop.report(this);
+        report();
         connection.finished(reusable, endNanos);
     }
 
     /** For a pipelined request whose connection closed before its turn. */
     void reportUnserved() {
         endNanos = System.nanoTime();
-        loop.report(this);
+        report();
     }
 
     @Override
     public String remoteAddress() {
-        return connection.remoteAddress;
+        return remoteAddress;
     }
 
     @Override

@@ -22,6 +22,7 @@ final class RequestDecoder extends HttpRequestDecoder {
     private boolean begun;
     private boolean inHead;
     private long startNanos;
+    private int headBytes;
     private boolean lineRefused;
     private @Nullable String refusedLine;
     private @Nullable HttpRequest partial;
@@ -43,8 +44,10 @@ final class RequestDecoder extends HttpRequestDecoder {
             begun = true;
             inHead = true;
             startNanos = System.nanoTime();
+            headBytes = 0;
         }
         super.decode(context, input, out);
+        headBytes += inHead ? input.readerIndex() - from : 0;
         if (lineRefused && refusedLine == null) {
             String read = input.toString(from, Math.min(input.writerIndex() - from, maxRequestLine), ISO_8859_1);
             refusedLine = read.strip().lines().findFirst().orElse("");
@@ -76,6 +79,11 @@ final class RequestDecoder extends HttpRequestDecoder {
     /** When the first byte of the latest request was read. */
     long startNanos() {
         return startNanos;
+    }
+
+    /** How many bytes the head of the latest request took. */
+    int headBytes() {
+        return headBytes;
     }
 
     RequestHead headOf(HttpRequest request) {

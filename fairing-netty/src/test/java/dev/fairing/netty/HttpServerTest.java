@@ -65,10 +65,12 @@ class HttpServerTest extends ExchangeContract {
     @Override
     protected int start(ExchangeHandler handler, ExchangeListener listener) throws IOException {
         server = new HttpServer(
-                new HttpServer.Settings(
-                        "test", new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 2, limits, workers),
-                handler,
-                listener);
+                        new HttpSettings("test", new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), workers)
+                                .eventLoops(2)
+                                .limits(limits),
+                        handler,
+                        listener)
+                .start();
         return server.address().getPort();
     }
 

@@ -1,7 +1,7 @@
 package dev.fairing.standalone;
 
 import dev.fairing.core.application.Validation;
-import dev.fairing.core.engine.Checks;
+import dev.fairing.core.linking.Checks;
 import dev.fairing.core.model.Hierarchy;
 import dev.fairing.core.model.Introspector;
 import dev.fairing.core.model.Problems;

@@ -1,9 +1,10 @@
 package dev.fairing.standalone;
 
+import dev.fairing.core.application.ApplicationHost;
 import dev.fairing.core.engine.Engine;
 import dev.fairing.core.exchange.ExchangeListener;
-import dev.fairing.netty.HttpLimits;
 import dev.fairing.netty.HttpServer;
+import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.accesslog.AccessLog;
 import dev.fairing.netty.workers.Workers;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -48,7 +49,7 @@ public final class FairingServer implements AutoCloseable {
         return new ServerBuilder();
     }
 
-    FairingServer(ServerBuilder settings, Engine engine) {
+    FairingServer(ServerBuilder settings, ApplicationHost application) {
         metrics = settings.metrics != null ? settings.metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
             Workers workers = settings.virtualThreads
@@ -60,7 +61,7 @@ public final class FairingServer implements AutoCloseable {
                 stops.push(log::close);
             }
             adminPort = settings.admin ? startAdmin(settings, workers, log) : -1;
-            port = startApplication(settings, engine, workers, log);
+            port = startApplication(settings, application, workers, log);
         } catch (IOException e) {
             close();
             throw new UncheckedIOException(e.getMessage() + ". Free the port, or choose another", e);
@@ -73,10 +74,11 @@ public final class FairingServer implements AutoCloseable {
                 "Serving on port {}{}:\n\n{}\n",
                 port,
                 settings.admin ? ", admin on " + adminPort : "",
-                engine.routeTable());
+                application.routeTable());
     }
 
-    private int startApplication(ServerBuilder settings, Engine engine, Workers workers, @Nullable AccessLog log)
+    private int startApplication(
+            ServerBuilder settings, ApplicationHost application, Workers workers, @Nullable AccessLog log)
             throws IOException {
         ExchangeListener timers = new RequestTimers(metrics);
         ExchangeListener listener = log == null
@@ -90,9 +92,12 @@ public final class FairingServer implements AutoCloseable {
                 ? new InetSocketAddress(settings.port)
                 : new InetSocketAddress(settings.host, settings.port);
         HttpServer server = new HttpServer(
-                new HttpServer.Settings("fairing", address, settings.eventLoops, settings.limits(), workers),
-                engine,
-                listener);
+                        new HttpSettings("fairing", address, workers)
+                                .eventLoops(settings.eventLoops)
+                                .limits(settings.limits()),
+                        new Engine(application),
+                        listener)
+                .start();
         Duration grace = settings.shutdownGracePeriod;
         stops.push(() -> {
             if (log != null) {
@@ -118,9 +123,10 @@ public final class FairingServer implements AutoCloseable {
         stops.push(() -> workers.stop(WORKER_PATIENCE));
         InetSocketAddress address = new InetSocketAddress(settings.adminHost, settings.adminPort());
         HttpServer admin = new HttpServer(
-                new HttpServer.Settings("fairing-admin", address, 1, HttpLimits.DEFAULT, workers),
-                new AdminPages(checks, metrics),
-                exchange -> {});
+                        new HttpSettings("fairing-admin", address, workers).eventLoops(1),
+                        new AdminPages(checks, metrics),
+                        exchange -> {})
+                .start();
         stops.push(() -> admin.stop(WORKER_PATIENCE));
         return admin.address().getPort();
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairing.core.application.ApplicationHost;
 import dev.fairing.netty.HttpLimits;
+import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.accesslog.AccessLogOptions;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.validation.ValidatorFactory;
@@ -35,7 +36,7 @@ public final class ServerBuilder {
     PrometheusMeterRegistry metrics;
 
     final Map<String, HealthCheck> healthChecks = new HashMap<>();
-    int eventLoops = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    int eventLoops = HttpSettings.defaultEventLoops();
     int maxWorkers = 1024;
     int maxQueuedRequests = 10_000;
     boolean virtualThreads;

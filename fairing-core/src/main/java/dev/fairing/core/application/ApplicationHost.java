@@ -4,12 +4,14 @@ import dev.fairing.core.binding.Binder;
 import dev.fairing.core.binding.Contexts;
 import dev.fairing.core.binding.Singletons;
 import dev.fairing.core.engine.Call;
-import dev.fairing.core.engine.Endpoint;
-import dev.fairing.core.engine.Engine;
 import dev.fairing.core.engine.Filters;
 import dev.fairing.core.engine.Host;
 import dev.fairing.core.engine.Session;
-import dev.fairing.core.engine.ValueSource;
+import dev.fairing.core.linking.Endpoint;
+import dev.fairing.core.linking.Endpoints;
+import dev.fairing.core.linking.Linker;
+import dev.fairing.core.linking.RouteTable;
+import dev.fairing.core.linking.ValueSource;
 import dev.fairing.core.model.Hierarchy;
 import dev.fairing.core.model.Introspector;
 import dev.fairing.core.model.Problems;
@@ -20,34 +22,26 @@ import dev.fairing.core.providers.Registration;
 import dev.fairing.core.providers.Registry;
 import dev.fairing.core.providers.StandardEntities;
 import dev.fairing.core.request.RequestSettings;
-import dev.fairing.core.request.RequestState;
+import dev.fairing.core.response.WriterChoices;
 import dev.fairing.core.routing.Percent;
 import jakarta.ws.rs.ApplicationPath;
-import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.ext.ParamConverterProvider;
-import jakarta.ws.rs.ext.Providers;
-import java.lang.annotation.Annotation;
-import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.OptionalDouble;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The host of a plain {@link Application}: it reads annotations, makes instances and keeps the providers itself. */
-public final class ApplicationHost implements Host {
+public final class ApplicationHost implements Host, Endpoints {
     /**
      * What a server adds to an application.
      *
@@ -72,15 +66,18 @@ public final class ApplicationHost implements Host {
     private final Filters global;
     private final Validation validation;
     private final RequestSettings requestSettings;
+    private final Linker linker;
 
     /**
-     * Makes the engine that serves an application.
+     * Links an application.
      *
      * @throws dev.fairing.LinkException with every problem of the application
      */
-    public static Engine link(Application application, Settings settings) {
+    public static ApplicationHost link(Application application, Settings settings) {
         Problems problems = new Problems();
-        return new Engine(new ApplicationHost(application, settings, problems), problems);
+        ApplicationHost host = new ApplicationHost(application, settings, problems);
+        problems.throwIfAny();
+        return host;
     }
 
     @SuppressWarnings("deprecation") // getSingletons is how an Application hands over instances.
@@ -109,6 +106,7 @@ public final class ApplicationHost implements Host {
         validation = settings.validation;
         requestSettings =
                 new RequestSettings(basePath(application, settings.rootPath), settings.maxBufferedBody, providers);
+        linker = new Linker(this, problems);
     }
 
     private static String basePath(Application application, String rootPath) {
@@ -120,13 +118,13 @@ public final class ApplicationHost implements Host {
                 .collect(Collectors.joining()));
     }
 
-    @Override
-    public String basePath() {
-        return requestSettings.basePath();
+    /** A line for each route: its method, its path, where it runs and what serves it. */
+    public String routeTable() {
+        return RouteTable.of(linker, requestSettings.basePath(), !preMatching.isEmpty());
     }
 
     @Override
-    public List<Endpoint> endpoints(Problems problems) {
+    public List<Endpoint> roots(Problems problems) {
         List<Endpoint> endpoints = new ArrayList<>();
         for (Registration registration : registry.registrations()) {
             Class<?> type = registration.type();
@@ -161,7 +159,7 @@ public final class ApplicationHost implements Host {
     }
 
     @Override
-    public List<Endpoint> subResourceEndpoints(Class<?> type, Problems problems) {
+    public List<Endpoint> ofSubResource(Class<?> type, Problems problems) {
         return endpointsOf(type, null, problems);
     }
 
@@ -173,22 +171,9 @@ public final class ApplicationHost implements Host {
                     instances,
                     binder.arguments(method, instances != null, problems),
                     method.httpMethod() == null ? global : filters.of(method, problems),
-                    validation.checksFor(method, problems),
-                    ApplicationHost::entityOf));
+                    validation.checksFor(method, problems)));
         }
         return endpoints;
-    }
-
-    /** As in Dropwizard, an empty Optional is a 404. */
-    private static Object entityOf(Object result) {
-        if (result instanceof Optional<?> optional) {
-            return optional.orElseThrow(NotFoundException::new);
-        } else if (result instanceof OptionalInt optional) {
-            return optional.orElseThrow(NotFoundException::new);
-        } else if (result instanceof OptionalLong optional) {
-            return optional.orElseThrow(NotFoundException::new);
-        }
-        return result instanceof OptionalDouble optional ? optional.orElseThrow(NotFoundException::new) : result;
     }
 
     @Override
@@ -207,17 +192,12 @@ public final class ApplicationHost implements Host {
     }
 
     @Override
-    public Providers providers() {
-        return providers;
-    }
-
-    @Override
-    public List<MediaType> writableTypes(Class<?> type, Type genericType, Annotation[] annotations) {
-        return providers.writableTypes(type, genericType, annotations);
+    public WriterChoices writers(List<MediaType> produces) {
+        return new WriterChoices(providers, providers::writableTypes, produces);
     }
 
     @Override
     public Session open(Call call) {
-        return new RequestState(call, requestSettings);
+        return new ApplicationSession(call, requestSettings, linker);
     }
 }

@@ -1,6 +1,6 @@
 package dev.fairing.core.application;
 
-import dev.fairing.core.engine.Checks;
+import dev.fairing.core.linking.Checks;
 import dev.fairing.core.model.Problems;
 import dev.fairing.core.model.ResourceMethod;
 

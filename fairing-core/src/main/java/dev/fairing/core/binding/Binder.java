@@ -3,7 +3,7 @@ package dev.fairing.core.binding;
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.engine.Call;
-import dev.fairing.core.engine.ValueSource;
+import dev.fairing.core.linking.ValueSource;
 import dev.fairing.core.model.Generics;
 import dev.fairing.core.model.Problems;
 import dev.fairing.core.model.ResourceMethod;

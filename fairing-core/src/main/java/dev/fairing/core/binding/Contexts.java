@@ -1,8 +1,8 @@
 package dev.fairing.core.binding;
 
 import dev.fairing.core.engine.Call;
-import dev.fairing.core.engine.Endpoint;
-import dev.fairing.core.engine.ValueSource;
+import dev.fairing.core.linking.Endpoint;
+import dev.fairing.core.linking.ValueSource;
 import dev.fairing.core.model.Problems;
 import dev.fairing.core.request.RequestState;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -97,13 +97,13 @@ public final class Contexts {
     private record Matched(Call call) implements ResourceInfo {
         @Override
         public @Nullable Method getResourceMethod() {
-            Endpoint endpoint = call.endpoint();
+            Endpoint endpoint = RequestState.of(call).endpoint();
             return endpoint == null ? null : endpoint.method().handling();
         }
 
         @Override
         public @Nullable Class<?> getResourceClass() {
-            Endpoint endpoint = call.endpoint();
+            Endpoint endpoint = RequestState.of(call).endpoint();
             return endpoint == null ? null : endpoint.method().resourceClass();
         }
     }

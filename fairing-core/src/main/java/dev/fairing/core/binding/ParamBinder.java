@@ -1,6 +1,6 @@
 package dev.fairing.core.binding;
 
-import dev.fairing.core.engine.ValueSource;
+import dev.fairing.core.linking.ValueSource;
 import dev.fairing.core.model.Generics;
 import dev.fairing.core.model.Problems;
 import dev.fairing.core.request.RequestState;

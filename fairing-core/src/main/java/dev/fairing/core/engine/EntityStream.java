@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,28 +16,26 @@ import org.jspecify.annotations.Nullable;
  * error until then. A larger one commits the head and flows through the buffer as fast as the client reads.
  */
 final class EntityStream extends OutputStream {
-    static final int BUFFER_SIZE = 32 * 1024;
+    private static final int BUFFER_SIZE = 32 * 1024;
     private static final byte[] EMPTY = {};
 
     private final Exchange exchange;
-    private final Supplier<ResponseHead> head;
+    private final Reply reply;
     private byte[] buffer = EMPTY;
     private int count;
-    private boolean passFlushes;
+    private boolean ignoreFlushes;
     private boolean committed;
     private boolean unwanted;
     private boolean finished;
     private @Nullable OutputStream wire;
 
-    /** @param head asked only when it is sent, as a writer may change headers until then */
-    EntityStream(Exchange exchange, Supplier<ResponseHead> head) {
+    EntityStream(Exchange exchange, Reply reply) {
         this.exchange = exchange;
-        this.head = head;
+        this.reply = reply;
     }
 
-    /** Most writers flush out of habit when they are done. Only a streaming entity means "send this now". */
-    void passFlushes(boolean pass) {
-        passFlushes = pass;
+    void ignoreFlushes() {
+        ignoreFlushes = true;
     }
 
     @Override
@@ -67,16 +64,19 @@ final class EntityStream extends OutputStream {
         if (finished) {
             throw new IOException("The reply has ended");
         }
-        if (buffer.length == BUFFER_SIZE) {
+        int limit = committed ? BUFFER_SIZE : reply.heldBytes();
+        if (buffer.length >= limit) {
             drain();
-        } else {
-            buffer = Arrays.copyOf(buffer, (int) Math.min(BUFFER_SIZE, Math.max(2L * count, (long) count + wanted)));
+        }
+        if (count == buffer.length) {
+            buffer = Arrays.copyOf(buffer, (int)
+                    Math.min(committed ? BUFFER_SIZE : limit, Math.max(2L * count, (long) count + wanted)));
         }
     }
 
     @Override
     public void flush() throws IOException {
-        if (passFlushes && !finished) {
+        if (!ignoreFlushes && !finished && (committed || reply.flushCommits())) {
             drain();
         }
     }
@@ -90,7 +90,7 @@ final class EntityStream extends OutputStream {
             drain();
             requireNonNull(wire).close();
         } else {
-            ResponseHead whole = head.get();
+            ResponseHead whole = reply.head();
             committed = true;
             exchange.send(whole, buffer, count);
         }
@@ -105,7 +105,7 @@ final class EntityStream extends OutputStream {
         }
         try {
             if (wire == null) {
-                ResponseHead first = head.get();
+                ResponseHead first = reply.head();
                 committed = true;
                 wire = exchange.stream(first);
                 if (!first.allowsBody() || exchange.method().equals(HttpMethod.HEAD)) {

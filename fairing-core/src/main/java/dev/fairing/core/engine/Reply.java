@@ -1,280 +1,37 @@
 package dev.fairing.core.engine;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.fairing.core.message.HeaderMap;
-import dev.fairing.core.message.OutboundHeaders;
-import dev.fairing.core.message.TypedResponse;
-import dev.fairing.core.model.ResourceMethod;
+import dev.fairing.core.exchange.ResponseHead;
 import jakarta.ws.rs.container.ContainerResponseContext;
-import jakarta.ws.rs.core.EntityTag;
-import jakarta.ws.rs.core.GenericEntity;
-import jakarta.ws.rs.core.HttpHeaders;
-import jakarta.ws.rs.core.Link;
-import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.core.MultivaluedMap;
-import jakarta.ws.rs.core.NewCookie;
-import jakarta.ws.rs.core.Response;
-import jakarta.ws.rs.core.StreamingOutput;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.Reader;
-import java.lang.annotation.Annotation;
-import java.lang.reflect.Type;
-import java.net.URI;
-import java.util.Arrays;
-import java.util.Date;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** A reply before it is written. It copies what it takes from a {@link Response}, which may be a shared constant. */
-public final class Reply implements ContainerResponseContext {
-    private static final Logger LOG = LoggerFactory.getLogger(Reply.class);
-    private static final Annotation[] NO_ANNOTATIONS = {};
-    private static final OutputStream NOWHERE = OutputStream.nullOutputStream();
+/** A reply before it is written, as its host keeps it. The engine calls these methods in their order here. */
+public interface Reply {
+    /** What response filters get. The engine gives it its entity stream. */
+    ContainerResponseContext context();
 
-    private final MultivaluedMap<String, Object> headers;
-    private Response.StatusType status;
-    private @Nullable Object entity;
-    private Type entityType = Object.class;
-    private Annotation[] annotations = NO_ANNOTATIONS;
-    private OutputStream stream = NOWHERE;
+    /** How much of the entity is held back, so that it can go out with a length or be replaced by an error. */
+    int heldBytes();
 
-    private Reply(Response.StatusType status, MultivaluedMap<String, Object> headers) {
-        this.status = status;
-        this.headers = headers;
+    /** Adds what response filters may expect to find, such as the media type. */
+    void complete();
+
+    /** Lets the host end the exchange its own way. Returns whether it has, or will. */
+    default boolean sendItself() throws IOException {
+        return false;
     }
 
-    static Reply of(Response response) {
-        Reply reply = new Reply(response.getStatusInfo(), new HeaderMap<>(response.getHeaders()));
-        reply.setEntity(response.getEntity());
-        if (response instanceof TypedResponse typed) {
-            reply.entityType = Objects.requireNonNullElse(typed.entityType(), reply.entityType);
-            reply.annotations = typed.entityAnnotations();
-        }
-        return reply;
+    /** Whether a flush by the entity's writer commits the reply. */
+    boolean flushCommits();
+
+    /** Writes the entity, through the writer interceptors, to the context's entity stream. */
+    void writeEntity() throws IOException;
+
+    /** Whether the entity goes on writing from other threads. The host then closes {@code end} when it is done. */
+    default boolean continuesLater(Closeable end) throws IOException {
+        return false;
     }
 
-    /** Jakarta REST 3.3.3. */
-    static Reply ofResult(@Nullable Object result, ResourceMethod method) {
-        if (result instanceof Response response) {
-            Reply reply = of(response);
-            reply.annotations = reply.annotations.length == 0
-                    ? method.annotations()
-                    : Stream.of(method.annotations(), reply.annotations)
-                            .flatMap(Arrays::stream)
-                            .toArray(Annotation[]::new);
-            return reply;
-        }
-        Reply reply = new Reply(result == null ? Response.Status.NO_CONTENT : Response.Status.OK, new HeaderMap<>());
-        reply.setEntity(result);
-        reply.annotations = method.annotations();
-        if (!(result instanceof GenericEntity<?>) && method.entityType() != null) {
-            reply.entityType = method.entityType();
-        }
-        return reply;
-    }
-
-    static Reply allowing(String methods) {
-        Reply reply = new Reply(Response.Status.OK, new HeaderMap<>());
-        reply.headers.putSingle(HttpHeaders.ALLOW, methods);
-        return reply;
-    }
-
-    /** Whether the entity is produced while it is written, and so may be of any size or take any time. */
-    boolean streams() {
-        return entity instanceof StreamingOutput
-                || entity instanceof InputStream
-                || entity instanceof Reader
-                || entity instanceof File;
-    }
-
-    /** Frees an entity that will not be written. */
-    void discard() {
-        if (entity instanceof InputStream || entity instanceof Reader) {
-            try {
-                ((Closeable) entity).close();
-            } catch (IOException e) {
-                LOG.warn("An entity that was not sent could not be closed", e);
-            }
-        }
-    }
-
-    boolean isPlainOk() {
-        return status == Response.Status.OK;
-    }
-
-    /** The reason phrase, if the application has chosen its own. */
-    @Nullable
-    String ownReason() {
-        String reason = status instanceof Response.Status ? null : status.getReasonPhrase();
-        return reason == null || reason.isEmpty() ? null : reason;
-    }
-
-    Type entityType() {
-        return entityType;
-    }
-
-    @Override
-    public int getStatus() {
-        return status.getStatusCode();
-    }
-
-    @Override
-    public void setStatus(int code) {
-        status = Response.status(code).build().getStatusInfo();
-    }
-
-    @Override
-    public Response.StatusType getStatusInfo() {
-        return status;
-    }
-
-    @Override
-    public void setStatusInfo(Response.StatusType status) {
-        this.status = requireNonNull(status, "status");
-    }
-
-    @Override
-    public boolean hasEntity() {
-        return entity != null;
-    }
-
-    @Override
-    public @Nullable Object getEntity() {
-        return entity;
-    }
-
-    @Override
-    public @Nullable Class<?> getEntityClass() {
-        return entity == null ? null : entity.getClass();
-    }
-
-    @Override
-    public @Nullable Type getEntityType() {
-        return entity == null ? null : entityType;
-    }
-
-    @Override
-    public void setEntity(@Nullable Object value) {
-        if (value instanceof GenericEntity<?> generic) {
-            entity = generic.getEntity();
-            entityType = generic.getType();
-        } else {
-            entity = value;
-            entityType = value == null ? Object.class : value.getClass();
-        }
-    }
-
-    @Override
-    public void setEntity(@Nullable Object value, Annotation @Nullable [] annotations, @Nullable MediaType type) {
-        setEntity(value);
-        this.annotations = annotations == null ? NO_ANNOTATIONS : annotations;
-        headers.putSingle(HttpHeaders.CONTENT_TYPE, type);
-    }
-
-    @Override
-    public Annotation[] getEntityAnnotations() {
-        return annotations;
-    }
-
-    @Override
-    public OutputStream getEntityStream() {
-        return stream;
-    }
-
-    @Override
-    public void setEntityStream(OutputStream stream) {
-        this.stream = stream;
-    }
-
-    @Override
-    public MultivaluedMap<String, Object> getHeaders() {
-        return headers;
-    }
-
-    @Override
-    public MultivaluedMap<String, String> getStringHeaders() {
-        return OutboundHeaders.stringHeaders(headers);
-    }
-
-    @Override
-    public @Nullable String getHeaderString(String name) {
-        return OutboundHeaders.headerString(headers, name);
-    }
-
-    @Override
-    public Set<String> getAllowedMethods() {
-        return OutboundHeaders.allowedMethods(headers);
-    }
-
-    @Override
-    public @Nullable Date getDate() {
-        return OutboundHeaders.date(headers);
-    }
-
-    @Override
-    public @Nullable Locale getLanguage() {
-        return OutboundHeaders.language(headers);
-    }
-
-    @Override
-    public int getLength() {
-        return OutboundHeaders.length(headers);
-    }
-
-    @Override
-    public @Nullable MediaType getMediaType() {
-        return OutboundHeaders.mediaType(headers);
-    }
-
-    @Override
-    public Map<String, NewCookie> getCookies() {
-        return OutboundHeaders.cookies(headers);
-    }
-
-    @Override
-    public @Nullable EntityTag getEntityTag() {
-        return OutboundHeaders.entityTag(headers);
-    }
-
-    @Override
-    public @Nullable Date getLastModified() {
-        return OutboundHeaders.lastModified(headers);
-    }
-
-    @Override
-    public @Nullable URI getLocation() {
-        return OutboundHeaders.location(headers);
-    }
-
-    @Override
-    public Set<Link> getLinks() {
-        return OutboundHeaders.links(headers);
-    }
-
-    @Override
-    public boolean hasLink(String relation) {
-        return getLink(relation) != null;
-    }
-
-    @Override
-    public @Nullable Link getLink(String relation) {
-        return OutboundHeaders.link(headers, relation);
-    }
-
-    @Override
-    public Link.@Nullable Builder getLinkBuilder(String relation) {
-        Link link = getLink(relation);
-        return link == null ? null : Link.fromLink(link);
-    }
+    /** Asked only when it is sent, as a writer may change headers until then. */
+    ResponseHead head();
 }

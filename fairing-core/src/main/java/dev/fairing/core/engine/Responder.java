@@ -1,17 +1,10 @@
 package dev.fairing.core.engine;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.fairing.core.exchange.ErrorReplies;
-import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ContainerResponseFilter;
-import jakarta.ws.rs.core.Response;
-import jakarta.ws.rs.ext.ExceptionMapper;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -20,6 +13,7 @@ import org.slf4j.LoggerFactory;
 /** One request on its way out: from a result or a failure, through mappers and filters, to the end of its exchange. */
 final class Responder {
     private static final Logger LOG = LoggerFactory.getLogger(Responder.class);
+    private static final byte[] NO_BODY = {};
 
     private final Call call;
     private boolean mapping;
@@ -38,8 +32,7 @@ final class Responder {
     /** Answers with what a resource method has returned or resumed with. Like its siblings, it throws nothing. */
     void respondWith(@Nullable Object result) {
         try {
-            Endpoint endpoint = requireNonNull(call.endpoint());
-            respond(Reply.ofResult(result == null ? null : endpoint.entityOf().apply(result), endpoint.method()));
+            respond(call.session.replyTo(result));
         } catch (Throwable failure) {
             fail(failure);
         }
@@ -47,23 +40,24 @@ final class Responder {
 
     void respond(Reply reply) {
         try {
-            ReplyWriter writer = new ReplyWriter(call, reply);
-            writer.prepare();
-            filter(reply);
-            if (reply.streams() && !call.exchange().mayBlock()) {
-                call.exchange().resume(() -> call.session.runInScope(() -> write(writer)));
+            EntityStream stream = new EntityStream(call.exchange(), reply);
+            reply.context().setEntityStream(stream);
+            reply.complete();
+            filter(reply.context());
+            if (Entities.streams(reply.context().getEntity())
+                    && !call.exchange().mayBlock()) {
+                call.exchange().resume(() -> call.session.runInScope(() -> send(reply, stream)));
             } else {
-                write(writer);
+                send(reply, stream);
             }
         } catch (Throwable failure) {
-            reply.discard();
+            Entities.discard(reply.context().getEntity());
             fail(failure);
         }
     }
 
-    private void filter(Reply reply) throws IOException {
+    private void filter(ContainerResponseContext context) throws IOException {
         List<ContainerResponseFilter> filters = call.filters().response();
-        ContainerResponseContext context = call.session.responseContext(reply);
         call.session.reached(Session.Stage.RESPONSE_FILTERS_STARTED);
         try {
             for (int i = 0; i < filters.size(); i++) {
@@ -74,15 +68,18 @@ final class Responder {
         }
     }
 
-    private void write(ReplyWriter writer) {
+    private void send(Reply reply, EntityStream stream) {
         try {
-            writer.write();
+            if (!reply.sendItself()) {
+                write(reply, stream);
+            }
         } catch (Throwable failure) {
-            if (!writer.committed()) {
+            Entities.discard(reply.context().getEntity());
+            if (!stream.committed()) {
                 fail(failure);
                 return;
             }
-            if (!writer.unwanted()) {
+            if (!stream.unwanted()) {
                 LOG.error("A reply failed after its head was sent, so its connection is closed", failure);
                 unmapped = failure;
             }
@@ -91,44 +88,43 @@ final class Responder {
         finish();
     }
 
+    private void write(Reply reply, EntityStream stream) throws IOException {
+        if (!reply.context().hasEntity()) {
+            call.exchange().send(reply.head(), NO_BODY, 0);
+            return;
+        }
+        reply.writeEntity();
+        if (reply.continuesLater(stream::finish)) {
+            return;
+        }
+        // A stream that a filter or interceptor has put in between may hold bytes back until it is closed.
+        stream.ignoreFlushes();
+        OutputStream outermost = reply.context().getEntityStream();
+        outermost.flush();
+        outermost.close();
+        stream.finish();
+    }
+
     /** A failure is mapped once (Jakarta REST 4.4). If its reply fails too, the client gets a bare 500. */
     void fail(Throwable thrown) {
-        Throwable failure = unwrap(thrown);
+        Throwable failure = thrown;
         if (!mapping) {
             mapping = true;
             try {
                 call.session.reached(Session.Stage.FAILED);
-                Response mapped = map(failure);
+                Reply mapped = call.session.replyToFailure(failure);
                 if (mapped != null) {
-                    Reply reply = Reply.of(mapped);
-                    call.session.reached(Session.Stage.FAILURE_MAPPED);
-                    respond(reply);
+                    respond(mapped);
                     return;
                 }
             } catch (Throwable second) {
-                LOG.error("An exception mapper failed on this exception", failure);
+                LOG.error("The mapping of this exception failed", failure);
                 failure = second;
             }
         }
         unmapped = failure;
-        ErrorReplies.send(call.exchange(), 500, ErrorReplies.logUnexpected(LOG, failure));
+        call.session.giveUp(failure);
         finish();
-    }
-
-    private @Nullable Response map(Throwable failure) {
-        Response own = failure instanceof WebApplicationException web ? web.getResponse() : null;
-        if (own != null && own.hasEntity()) {
-            return own;
-        }
-        @SuppressWarnings("unchecked")
-        Class<Throwable> type = (Class<Throwable>) failure.getClass();
-        ExceptionMapper<Throwable> mapper = call.engine.host.providers().getExceptionMapper(type);
-        if (mapper == null) {
-            return own;
-        }
-        call.session.reached(Session.Stage.MAPPER_FOUND);
-        Response mapped = mapper.toResponse(failure);
-        return mapped == null ? Response.noContent().build() : mapped;
     }
 
     /** Ends a request whose client is gone before there was anything to say. */
@@ -146,14 +142,5 @@ final class Responder {
         } catch (Throwable failure) {
             LOG.error("A listener failed after the reply was sent", failure);
         }
-    }
-
-    private static Throwable unwrap(Throwable thrown) {
-        Throwable failure = thrown;
-        while ((failure instanceof CompletionException || failure instanceof ExecutionException)
-                && failure.getCause() != null) {
-            failure = requireNonNull(failure.getCause());
-        }
-        return failure;
     }
 }

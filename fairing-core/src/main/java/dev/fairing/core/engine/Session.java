@@ -1,44 +1,31 @@
 package dev.fairing.core.engine;
 
 import jakarta.ws.rs.container.ContainerRequestContext;
-import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.Response;
-import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
-/** The host's side of one request: what filters see of it, and who hears how it goes. */
+/** The host's side of one request: where it leads, what filters see of it, and what its results and failures mean. */
 public interface Session {
-    /** The stages of a request, in the order in which they are reached. */
+    /** The stages of a request, in the order in which they are reached. One that fails skips some. */
     enum Stage {
         START,
         MATCHING,
-        LOCATOR_MATCHED,
-        SUB_RESOURCE_LOCATED,
         MATCHED,
         REQUEST_FILTERED,
         METHOD_STARTED,
         METHOD_FINISHED,
         FAILED,
-        MAPPER_FOUND,
-        FAILURE_MAPPED,
         RESPONSE_FILTERS_STARTED,
         RESPONSE_FILTERED,
         FINISHED
     }
 
-    /** The HTTP method, as pre-matching filters have left it. */
-    String method();
-
-    /** The encoded path below the base URI, as pre-matching filters have left it. Null if it is not below it. */
+    /** The route, if it can be told without calling a filter or locator. It may run on an event loop. */
     @Nullable
-    String path();
+    Route peek();
 
-    /** The lines of a request header as one list, as filters have left them. */
-    @Nullable
-    String header(String name);
-
-    /** What a relative Location is resolved against. */
-    URI baseUri();
+    /** Finds the route, calling locators on the way, and gives the call its resource. Throws if there is none. */
+    Route match() throws Throwable;
 
     ContainerRequestContext requestContext();
 
@@ -46,14 +33,25 @@ public interface Session {
     @Nullable
     Response abortResponse();
 
-    /** What response filters get. Changes to it must reach the reply. */
-    default ContainerResponseContext responseContext(Reply reply) {
-        return reply;
-    }
+    /** The reply of a filter that has aborted the request. */
+    Reply replyWith(Response response);
+
+    /** The reply for what the resource method has returned or resumed with. */
+    Reply replyTo(@Nullable Object result);
+
+    /** The reply of the failure's mapper, or null if it has none. It is asked once for a request (Jakarta REST 4.4). */
+    @Nullable
+    Reply replyToFailure(Throwable failure);
+
+    /** Ends the exchange with a 500, as a failure has no mapper or its reply has failed too. It throws nothing. */
+    void giveUp(Throwable failure);
+
+    /** Asked once, when the reply is left for later. */
+    Suspension suspend();
 
     /** Runs a stretch of the request, which may be one of several, with whatever the host keeps in thread-locals. */
     void runInScope(Runnable stretch);
 
     /** Called in scope. What it throws fails the request. */
-    default void reached(Stage stage) {}
+    void reached(Stage stage);
 }

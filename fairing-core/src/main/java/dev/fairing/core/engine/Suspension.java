@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * <p>Resuming, cancelling, timing out and losing the client may race. Exactly one of them leaves the suspended state,
  * and only that one touches the {@link Responder}.
  */
-public final class Suspension implements AsyncResponse {
+public class Suspension implements AsyncResponse {
     private static final Logger LOG = LoggerFactory.getLogger(Suspension.class);
 
     private enum State {
@@ -39,41 +39,28 @@ public final class Suspension implements AsyncResponse {
     private final AsyncCallbacks callbacks = new AsyncCallbacks();
     private volatile @Nullable TimeoutHandler timeoutHandler;
 
-    Suspension(Call call, Responder responder) {
+    public Suspension(Call call) {
         this.call = call;
-        this.responder = responder;
+        this.responder = call.responder;
         responder.whenFinished(callbacks::completed);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    void follow(CompletionStage<?> stage, Checks.@Nullable OfResult check) {
+    void follow(CompletionStage<?> stage) {
         stage.whenComplete((value, failure) -> {
-            if (failure instanceof CancellationException
-                    || (failure != null && failure.getCause() instanceof CancellationException)) {
+            if (failure instanceof CancellationException) {
                 cancel();
             } else if (failure != null) {
                 resume(failure);
             } else {
-                leave(State.RESUMED, () -> checkAndRespond(value, check));
+                leave(State.RESUMED, () -> responder.respondWith(value));
             }
         });
     }
 
-    private void checkAndRespond(@Nullable Object value, Checks.@Nullable OfResult check) {
-        try {
-            if (check != null) {
-                check.check(call.resource(), value);
-            }
-        } catch (Throwable invalid) {
-            responder.fail(invalid);
-            return;
-        }
-        responder.respondWith(value);
-    }
-
     /** The resource method has thrown, perhaps after another thread has already answered. */
     void fail(Throwable failure) {
-        if (!resume(failure)) {
+        if (!leave(State.RESUMED, () -> responder.fail(failure))) {
             LOG.error("A resource method failed after its request was answered", failure);
         }
     }
@@ -125,8 +112,7 @@ public final class Suspension implements AsyncResponse {
             return false;
         }
         replaceTimeout(null);
-        Route route = call.route();
-        if (call.exchange().mayBlock() || (route != null && route.method.nonBlocking())) {
+        if (call.exchange().mayBlock() || call.isNonBlocking()) {
             call.session.runInScope(reply);
         } else {
             call.exchange().resume(() -> call.session.runInScope(reply));
@@ -180,7 +166,9 @@ public final class Suspension implements AsyncResponse {
                 resume(new ServiceUnavailableException());
             }
         } catch (Throwable failure) {
-            fail(failure);
+            if (!resume(failure)) {
+                LOG.error("A timeout handler failed after its request was answered", failure);
+            }
         }
     }
 

@@ -48,6 +48,17 @@ public final class ResponseHead {
         this.declaredLength = length;
     }
 
+    private ResponseHead(ResponseHead other, long declaredLength) {
+        this.status = other.status;
+        this.reason = other.reason;
+        this.fields = other.fields;
+        this.declaredLength = declaredLength;
+    }
+
+    public ResponseHead withLength(long length) {
+        return new ResponseHead(this, length);
+    }
+
     public static ResponseHead of(int status, String... namesAndValues) {
         return new ResponseHead(status, null, Arrays.asList(namesAndValues));
     }

@@ -65,7 +65,7 @@ public final class FilterRequest implements ContainerRequestContext {
 
     @Override
     public void setRequestUri(URI request) {
-        setRequestUri(state.baseUri(), request);
+        setRequestUri(state.uri().getBaseUri(), request);
     }
 
     @Override

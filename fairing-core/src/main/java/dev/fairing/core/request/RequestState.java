@@ -1,18 +1,18 @@
 package dev.fairing.core.request;
 
 import dev.fairing.core.engine.Call;
-import dev.fairing.core.engine.Reply;
 import dev.fairing.core.engine.Session;
+import dev.fairing.core.linking.Endpoint;
+import dev.fairing.core.linking.Matching;
 import dev.fairing.core.routing.HeaderLists;
-import jakarta.ws.rs.container.ContainerResponseContext;
-import jakarta.ws.rs.core.Request;
+import dev.fairing.core.routing.PathMatch;
+import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
-import java.net.URI;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A request as an application's own code sees it. Each view is built when it is first asked for. */
-public final class RequestState implements Session {
+public abstract class RequestState implements Session, Matching.Subject {
     private static final ThreadLocal<@Nullable RequestState> CURRENT = new ThreadLocal<>();
 
     final Call call;
@@ -28,7 +28,7 @@ public final class RequestState implements Session {
     private @Nullable FilterRequest context;
     private Stage stage = Stage.START;
 
-    public RequestState(Call call, RequestSettings settings) {
+    protected RequestState(Call call, RequestSettings settings) {
         this.call = call;
         this.settings = settings;
         this.method = call.exchange().method();
@@ -84,11 +84,6 @@ public final class RequestState implements Session {
     }
 
     @Override
-    public URI baseUri() {
-        return uri().getBaseUri();
-    }
-
-    @Override
     public @Nullable String header(String name) {
         return HeaderLists.join(headerLines(name));
     }
@@ -135,12 +130,18 @@ public final class RequestState implements Session {
         return call;
     }
 
-    /** Names the headers on which {@link Request#selectVariant} has made the reply depend. */
-    @Override
-    public ContainerResponseContext responseContext(Reply reply) {
+    public void addVary(MultivaluedMap<String, Object> reply) {
         if (context != null) {
-            context.addVary(reply.getHeaders());
+            context.addVary(reply);
         }
-        return reply;
     }
+
+    /** How the path has matched so far, or null before matching. */
+    public abstract @Nullable PathMatch pathMatch();
+
+    /** The resource instances matched so far, the last first. */
+    public abstract List<Object> matchedResources();
+
+    /** The resource method that will run, or null if there is none or none yet. */
+    public abstract @Nullable Endpoint endpoint();
 }

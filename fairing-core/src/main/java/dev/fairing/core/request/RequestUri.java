@@ -99,7 +99,7 @@ public final class RequestUri implements UriInfo {
     /** The values of a template variable, the one matched last first. */
     public List<String> pathValues(String name, boolean decoded) {
         List<String> values = new ArrayList<>(1);
-        PathMatch match = call.path();
+        PathMatch match = RequestState.of(call).pathMatch();
         if (match != null) {
             for (int i = match.names().size() - 1; i >= 0; i--) {
                 if (match.names().get(i).equals(name)) {
@@ -112,7 +112,7 @@ public final class RequestUri implements UriInfo {
 
     /** The segments over which a template variable reaches. */
     public List<PathSegment> pathSegments(String name, boolean decoded) {
-        PathMatch match = call.path();
+        PathMatch match = RequestState.of(call).pathMatch();
         int variable = match == null ? -1 : match.names().lastIndexOf(name);
         if (match == null || variable < 0) {
             return List.of();
@@ -123,7 +123,7 @@ public final class RequestUri implements UriInfo {
 
     /** The matrix parameters of the last segment matched so far. */
     public Fields matrix() {
-        PathMatch match = call.path();
+        PathMatch match = RequestState.of(call).pathMatch();
         int last = match == null ? 0 : Math.max(0, match.segmentAt(match.position()));
         return Segment.parse(getPath(false).split("/", -1)[last], true).matrix();
     }
@@ -193,7 +193,7 @@ public final class RequestUri implements UriInfo {
     @Override
     public MultivaluedMap<String, String> getPathParameters(boolean decoded) {
         MultivaluedMap<String, String> parameters = new MultivaluedHashMap<>();
-        PathMatch match = call.path();
+        PathMatch match = RequestState.of(call).pathMatch();
         if (match != null) {
             match.names().stream().distinct().forEach(name -> parameters.put(name, pathValues(name, decoded)));
         }
@@ -217,7 +217,7 @@ public final class RequestUri implements UriInfo {
 
     @Override
     public List<String> getMatchedURIs(boolean decoded) {
-        PathMatch match = call.path();
+        PathMatch match = RequestState.of(call).pathMatch();
         if (match == null) {
             return List.of();
         }
@@ -232,7 +232,7 @@ public final class RequestUri implements UriInfo {
 
     @Override
     public List<Object> getMatchedResources() {
-        return call.matchedResources();
+        return RequestState.of(call).matchedResources();
     }
 
     @Override

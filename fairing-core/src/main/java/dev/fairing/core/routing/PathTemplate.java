@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * have only whole segments, literal or variable, and those are matched without one.
  */
 public final class PathTemplate {
-    /** In {@link #leadingSegments}, a segment that any text fills. No literal is spelt so, as braces are escaped. */
-    static final String ANY_SEGMENT = "{}";
 
     /** The order of Jakarta REST 3.7.2, best first. */
     static final Comparator<PathTemplate> PRECEDENCE = Comparator.<PathTemplate>comparingInt(t -> -t.literalCharacters)
@@ -69,7 +67,7 @@ public final class PathTemplate {
                 nextGroup += 1 + Pattern.compile(accepted).matcher("").groupCount();
                 custom += plain ? 0 : 1;
                 pattern.append('(').append(accepted).append(')');
-                shape.append(plain ? ANY_SEGMENT : OTHER_VARIABLE);
+                shape.append(plain ? SegmentTree.ANY : OTHER_VARIABLE);
                 at = close + 1;
             } else {
                 int open = text.indexOf('{', at);
@@ -87,7 +85,7 @@ public final class PathTemplate {
         List<String> segments =
                 Arrays.stream(shape.toString().split("/", -1)).skip(1).toList();
         this.leadingSegments = segments.stream()
-                .takeWhile(segment -> segment.equals(ANY_SEGMENT) || !segment.contains("{"))
+                .takeWhile(segment -> segment.equals(SegmentTree.ANY) || !segment.contains("{"))
                 .toArray(String[]::new);
         this.regex = pattern.toString();
         this.literalCharacters = literals;
@@ -144,7 +142,7 @@ public final class PathTemplate {
             }
             int start = at + 1;
             at = PathMatch.endOfSegment(path, start);
-            if (segment.equals(ANY_SEGMENT)) {
+            if (segment.equals(SegmentTree.ANY)) {
                 if (at == start) {
                     return false;
                 }

@@ -8,10 +8,14 @@ import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
 
 /** Dropwizard as it comes. Its request log goes to standard output, which the harness sends to a file. */
-public final class DropwizardServer extends Application<Configuration> {
+public class DropwizardServer extends Application<Configuration> {
     public static void main(String[] args) throws Exception {
+        new DropwizardServer().serve();
+    }
+
+    protected final void serve() throws Exception {
         System.setProperty("dw.server.applicationConnectors[0].port", Integer.toString(Setup.port()));
-        new DropwizardServer().run("server", "dropwizard.yml");
+        run("server", "dropwizard.yml");
     }
 
     @Override
@@ -22,5 +26,6 @@ public final class DropwizardServer extends Application<Configuration> {
     @Override
     public void run(Configuration configuration, Environment environment) {
         Setup.resources(Setup.greeting()).forEach(environment.jersey()::register);
+        RealisticRoute.install(environment);
     }
 }

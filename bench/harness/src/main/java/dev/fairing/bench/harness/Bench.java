@@ -49,14 +49,13 @@ public final class Bench {
         Report report = new Report(new PrintStream(System.out, true, UTF_8), Catalog.RATIOS);
         report.heading(machine, options);
         for (Mode mode : options.modes) {
-            runCases(cases, new Launcher(scratch), new Run(options, mode, machine, new Wrk(scratch), profiler, report));
+            runCases(cases, new Run(options, mode, machine, new Launcher(scratch), new Wrk(scratch), profiler, report));
         }
         return report.finish();
     }
 
     /** A server starts before its first case and stops after its last. */
-    private static void runCases(List<Case> cases, Launcher launcher, Run run)
-            throws IOException, InterruptedException {
+    private static void runCases(List<Case> cases, Run run) throws IOException, InterruptedException {
         Map<Server, RunningServer> up = new HashMap<>();
         for (int i = 0; i < cases.size(); i++) {
             Case current = cases.get(i);
@@ -65,7 +64,7 @@ public final class Bench {
             for (Server server : current.servers()) {
                 RunningServer running = up.get(server);
                 if (running == null) {
-                    running = launcher.start(server, current.work().firstCall(), run);
+                    running = run.launcher().start(server, current.work().firstCall(), run);
                     up.put(server, running);
                 }
                 servers.add(running);
@@ -74,6 +73,7 @@ public final class Bench {
             List<Case> later = cases.subList(i + 1, cases.size());
             for (RunningServer running : servers) {
                 if (later.stream().noneMatch(each -> each.servers().contains(running.server()))) {
+                    up.remove(running.server());
                     run.report().audit(running.server(), run.mode(), running.stop());
                 }
             }

@@ -26,6 +26,11 @@ final class Catalog {
     static final Server FAIRING_NON_BLOCKING =
             FAIRING.sibling("fairing-nonblocking", "Fairing, `@NonBlocking`", "-Dbench.nonBlocking=true");
 
+    static final Server BUNDLE = Server.mainClass("bundle", "Dropwizard with the bundle", "bundle", "BundleServer")
+            .validatingAndLogging(Log.LOSSLESS);
+    static final Server CONNECTOR = BUNDLE.sibling(
+            "connector", "Dropwizard with the connector", "-Ddw.server.applicationConnectors[0].type=fairing");
+
     static final Server DROPWIZARD_500 = DROPWIZARD.withRoutes(500);
     static final Server FAIRING_500 = FAIRING.withRoutes(500);
     static final Server FAIRING_5 = FAIRING.withRoutes(5);
@@ -39,6 +44,13 @@ final class Catalog {
     private static final Call ORDER = Call.post(
                     "/orders", Orders.json(2), "\"customer\":\"Ada Lovelace\",\"cents\":27500")
             .refusing(Call.post("/orders", Orders.json(0), ""));
+    private static final Call ITEM = Call.post(
+                    "/realistic",
+                    "{\"name\":\"Difference engine\",\"quantity\":1,\"note\":\"Handle with care\"}",
+                    "\"owner\":\"ada\",\"name\":\"Difference engine\"")
+            .loggedIn()
+            .refusing(Call.post("/realistic", "{\"name\":\"\",\"quantity\":0}", "")
+                    .loggedIn());
     private static final long TWO_GB = 2L << 30;
 
     static final Case GREETING = Case.of(
@@ -51,7 +63,13 @@ final class Catalog {
             DROPWIZARD,
             QUARKUS,
             FAIRING,
-            FAIRING_NON_BLOCKING);
+            FAIRING_NON_BLOCKING,
+            BUNDLE,
+            CONNECTOR);
+    static final Case REALISTIC = Case.of(
+            "realistic", "A realistic Dropwizard route", new Load(ITEM, 64, null), DROPWIZARD, BUNDLE, CONNECTOR);
+    static final Case START_UP =
+            Case.of("start-up", "From launch to the first greeting", new StartUp(HELLO), DROPWIZARD, BUNDLE, CONNECTOR);
     static final Case POST =
             Case.of("post", "A validated 2 KB JSON POST", new Load(ORDER, 64, null), DROPWIZARD, FAIRING);
     static final Case SLEEP_2 = sleep(2);
@@ -66,7 +84,8 @@ final class Catalog {
     static final Case UPLOAD = Case.of("upload", "A 2 GB upload", new Transfer(true, TWO_GB), FAIRING_SMALL);
     static final Case DOWNLOAD = Case.of("download", "A 2 GB download", new Transfer(false, TWO_GB), FAIRING_SMALL);
 
-    static final List<Case> CASES = List.of(GREETING, POST, SLEEP_2, SLEEP_20, ROUTES, UPLOAD, DOWNLOAD);
+    static final List<Case> CASES =
+            List.of(GREETING, REALISTIC, POST, SLEEP_2, SLEEP_20, ROUTES, UPLOAD, DOWNLOAD, START_UP);
 
     // Ratios. Higher is better in all of them.
 
@@ -75,6 +94,12 @@ final class Catalog {
             Ratio.cpu(GREETING, DROPWIZARD, FAIRING).mustReach(PINNED, 7, 10).mustReach(UNPINNED, 5),
             Ratio.cpu(GREETING, QUARKUS, FAIRING).mustReach(PINNED, 2.5, 4),
             Ratio.cpu(GREETING, NETTY, FAIRING_NON_BLOCKING).mustReach(PINNED, 0.8, 1.0),
+            Ratio.cpu(GREETING, DROPWIZARD, CONNECTOR).mustReach(PINNED, 6, 10),
+            Ratio.cpu(GREETING, DROPWIZARD, BUNDLE).mustReach(PINNED, 3, 4),
+            Ratio.cpu(REALISTIC, DROPWIZARD, CONNECTOR).mustReach(PINNED, 2.5, 4),
+            Ratio.cpu(REALISTIC, DROPWIZARD, BUNDLE).mustReach(PINNED, 2.5, 4),
+            Ratio.startUp(START_UP, DROPWIZARD, CONNECTOR).mustReach(1 / 1.15),
+            Ratio.startUp(START_UP, DROPWIZARD, BUNDLE).mustReach(1 / 1.15),
             Ratio.cpu(POST, DROPWIZARD, FAIRING).mustReach(3),
             Ratio.throughput(SLEEP_2, FAIRING, NETTY_POOL).mustReach(0.9),
             Ratio.throughput(SLEEP_20, FAIRING, NETTY_POOL).mustReach(0.9),

@@ -1,17 +1,20 @@
 package dev.fairing.bench.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One server's figure divided by another's, in the same case, and what that should come to in each mode. */
 record Ratio(
         Case measured,
         String figureName,
-        ToDoubleFunction<Round> figure,
+        @Nullable ToDoubleFunction<Round> figure,
         Server dividend,
         Server divisor,
         Map<Mode, Target> targets) {
@@ -33,6 +36,11 @@ record Ratio(
         return new Ratio(measured, "Requests/s", round -> round.load().rate(), dividend, divisor, Map.of());
     }
 
+    /** It has no rounds of load. */
+    static Ratio startUp(Case measured, Server dividend, Server divisor) {
+        return new Ratio(measured, "First reply", null, dividend, divisor, Map.of());
+    }
+
     Ratio mustReach(double least) {
         return mustReach(Mode.PINNED, least).mustReach(Mode.UNPINNED, least);
     }
@@ -45,10 +53,16 @@ record Ratio(
         return with(mode, new Target(least, OptionalDouble.of(aim)));
     }
 
-    /** Divides round by round, since the machine's speed drifts less within a round than between rounds. */
     Spread over(List<Round> dividends, List<Round> divisors) {
-        return Spread.of(IntStream.range(0, dividends.size())
-                .mapToDouble(i -> figure.applyAsDouble(dividends.get(i)) / figure.applyAsDouble(divisors.get(i))));
+        ToDoubleFunction<Round> of = requireNonNull(figure);
+        return divide(
+                dividends.stream().map(of::applyAsDouble).toList(),
+                divisors.stream().map(of::applyAsDouble).toList());
+    }
+
+    /** Divides round by round, since the machine's speed drifts less within a round than between rounds. */
+    static Spread divide(List<Double> dividends, List<Double> divisors) {
+        return Spread.of(IntStream.range(0, dividends.size()).mapToDouble(i -> dividends.get(i) / divisors.get(i)));
     }
 
     private Ratio with(Mode mode, Target target) {

@@ -79,6 +79,23 @@ final class Report {
         print(chosen.title() + ", checksum verified, " + mode, table);
     }
 
+    void startUp(Case chosen, Mode mode, Map<Server, List<Double>> millis) {
+        Table table = new Table(1, List.of("Server", "First reply ms"));
+        millis.forEach((server, times) -> table.add(List.of(
+                server.title(),
+                format(
+                        "%,.0f",
+                        Spread.of(times.stream().mapToDouble(time -> time)).median()))));
+        print(chosen.title() + ", " + mode, table);
+        for (Ratio ratio : ratios) {
+            List<Double> dividends = millis.get(ratio.dividend());
+            List<Double> divisors = millis.get(ratio.divisor());
+            if (ratio.measured().equals(chosen) && dividends != null && divisors != null) {
+                addRatio(ratio, mode, Ratio.divide(dividends, divisors), true);
+            }
+        }
+    }
+
     void audit(Server server, Mode mode, Ledger.Audit audit) {
         boolean logs = server.log() != Server.Log.NONE;
         long missing = audit.requests() - audit.logLines();

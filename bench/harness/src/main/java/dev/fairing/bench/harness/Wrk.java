@@ -36,6 +36,9 @@ final class Wrk {
             script += "wrk.method = 'POST'\nwrk.headers['Content-Type'] = 'application/json'\n";
             script += "wrk.body = [==[" + call.body() + "]==]\n";
         }
+        if (!call.authorization().isEmpty()) {
+            script += "wrk.headers['Authorization'] = '" + call.authorization() + "'\n";
+        }
         if (pauseMillis > 0) {
             script += "function delay() return " + pauseMillis + " end\n";
         }

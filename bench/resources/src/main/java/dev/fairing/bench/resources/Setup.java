@@ -15,6 +15,8 @@ public final class Setup {
     public static final String TEMPLATE = "Hello, %s!";
     public static final String DEFAULT_NAME = "Stranger";
 
+    public static final String PASSWORD = "secret";
+
     private Setup() {}
 
     public static int port() {

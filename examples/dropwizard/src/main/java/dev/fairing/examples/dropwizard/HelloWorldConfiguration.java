@@ -1,0 +1,16 @@
+package dev.fairing.examples.dropwizard;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.dropwizard.core.Configuration;
+import jakarta.validation.constraints.NotEmpty;
+
+/** The service's own keys in hello-world.yml. */
+public final class HelloWorldConfiguration extends Configuration {
+    @JsonProperty
+    @NotEmpty
+    String template = "";
+
+    @JsonProperty
+    @NotEmpty
+    String defaultName = "Stranger";
+}

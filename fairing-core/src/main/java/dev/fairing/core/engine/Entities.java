@@ -1,0 +1,37 @@
+package dev.fairing.core.engine;
+
+import jakarta.ws.rs.core.StreamingOutput;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the engine needs to know of an entity, whoever writes it. */
+public final class Entities {
+    private static final Logger LOG = LoggerFactory.getLogger(Entities.class);
+
+    private Entities() {}
+
+    /** Whether the entity is produced while it is written, and so may be of any size or take any time. */
+    public static boolean streams(@Nullable Object entity) {
+        return entity instanceof StreamingOutput
+                || entity instanceof InputStream
+                || entity instanceof Reader
+                || entity instanceof File;
+    }
+
+    /** Frees an entity that will not be written. */
+    static void discard(@Nullable Object entity) {
+        if (entity instanceof InputStream || entity instanceof Reader) {
+            try {
+                ((Closeable) entity).close();
+            } catch (IOException e) {
+                LOG.warn("An entity that was not sent could not be closed", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package dev.fairing.core.linking;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fairing.core.engine.Call;
+import dev.fairing.core.engine.Route;
+import dev.fairing.core.exchange.RouteName;
+import dev.fairing.core.response.WriterChoices;
+import dev.fairing.core.routing.MethodTable;
+import dev.fairing.core.routing.PathMatch;
+import dev.fairing.core.routing.Router;
+import jakarta.ws.rs.HttpMethod;
+import jakarta.ws.rs.NotFoundException;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request's way to its route. {@link #advance} runs none of the user's code, so the event loop can learn from it
+ * where the request should run; a locator stops it until a worker has called that.
+ */
+public final class Matching {
+    /** What is matched, as pre-matching filters have left it. */
+    public interface Subject {
+        String method();
+
+        /** The encoded path below the base URI. Null if it is not below it. */
+        @Nullable
+        String path();
+
+        /** The lines of a header as one list. */
+        @Nullable
+        String header(String name);
+    }
+
+    private static final int MAX_LOCATORS = 256;
+
+    private final Call call;
+    private final Subject request;
+    private final Linker linker;
+    private final PathMatch path;
+    /** The resource method or locator that was reached. */
+    private @Nullable LinkedRoute route;
+
+    private MediaType type = MediaType.WILDCARD_TYPE;
+    /** Set in place of a route, for an OPTIONS request that no method takes. */
+    private @Nullable String allow;
+
+    private boolean complete;
+    private List<Object> resources = List.of();
+    /** It is thrown only where its exception mapper may block. */
+    private @Nullable RuntimeException refusal;
+
+    private List<LinkedRoute> locators = List.of();
+
+    public Matching(Call call, Subject request, Linker linker) {
+        this.call = call;
+        this.request = request;
+        this.linker = linker;
+        String below = null;
+        try {
+            below = request.path();
+            refusal = below == null ? new NotFoundException() : null;
+        } catch (WebApplicationException e) {
+            refusal = e;
+        }
+        this.path = new PathMatch(below == null ? "/" : below);
+        if (refusal == null) {
+            advance(linker.roots.router());
+        }
+    }
+
+    public @Nullable Route peek() {
+        return route == null || route.httpMethod() == null ? null : route.route;
+    }
+
+    /** Calls the locators on the way, and makes the resource. */
+    public Route complete() throws Throwable {
+        throwIfRefused();
+        while (route != null && route.httpMethod() == null) {
+            descend(locate(route));
+        }
+        if (route == null) {
+            return linker.options(requireNonNull(allow));
+        }
+        instantiate(route);
+        complete = true;
+        return route.route;
+    }
+
+    private Router<LinkedRoute> locate(LinkedRoute locator) throws Throwable {
+        instantiate(locator);
+        locator.route.run(call);
+        Object located =
+                call.result() instanceof Class<?> named ? linker.factory(named).get(call) : call.result();
+        if (located == null) {
+            throw new NotFoundException();
+        }
+        enter(located);
+        return linker.subResource(located.getClass()).router();
+    }
+
+    private void instantiate(LinkedRoute reached) throws Throwable {
+        ValueSource instance = reached.endpoint.instance();
+        if (instance != null) {
+            enter(requireNonNull(instance.get(call)));
+        }
+    }
+
+    private void enter(Object resource) {
+        resources = resources.isEmpty()
+                ? List.of(resource)
+                : Stream.concat(Stream.of(resource), resources.stream()).toList();
+        call.resource(resource);
+    }
+
+    public PathMatch path() {
+        return path;
+    }
+
+    /** What the reply would best be. */
+    public MediaType type() {
+        return type;
+    }
+
+    /** The resource instances matched so far, the last first. */
+    public List<Object> resources() {
+        return resources;
+    }
+
+    /** The resource method that will run, or null if there is none or none yet. */
+    public @Nullable Endpoint endpoint() {
+        return complete ? requireNonNull(route).endpoint : null;
+    }
+
+    public WriterChoices writers() {
+        return complete ? requireNonNull(route).writers : linker.writersWithoutRoute();
+    }
+
+    private void throwIfRefused() {
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    /** Goes on in the sub-resource that the locator {@link #route} has returned. */
+    private void descend(Router<LinkedRoute> subResource) {
+        if (locators.size() == MAX_LOCATORS) {
+            throw new NotFoundException("The path leads through more than " + MAX_LOCATORS + " sub-resources");
+        }
+        locators = locators.isEmpty() ? new ArrayList<>() : locators;
+        locators.add(requireNonNull(route));
+        route = null;
+        advance(subResource);
+        throwIfRefused();
+    }
+
+    private void advance(Router<LinkedRoute> router) {
+        try {
+            Router.Target<LinkedRoute> target = router.match(path);
+            if (target instanceof MethodTable<LinkedRoute> methods) {
+                select(methods);
+            } else if (target instanceof Router.Locator<LinkedRoute> found) {
+                route = found.locator();
+                path.name(route.variables);
+            } else {
+                refusal = new NotFoundException();
+            }
+        } catch (RuntimeException e) {
+            refusal = e;
+        }
+    }
+
+    private void select(MethodTable<LinkedRoute> methods) {
+        String method = request.method();
+        if (method.equals(HttpMethod.OPTIONS) && !methods.handles(method)) {
+            allow = methods.allow();
+            path.name(methods.any().variables);
+            call.exchange().route(nameOf(methods.any(), method));
+            return;
+        }
+        MethodTable.Choice<LinkedRoute> choice =
+                methods.select(method, request.header(HttpHeaders.CONTENT_TYPE), request.header(HttpHeaders.ACCEPT));
+        route = choice.route();
+        type = choice.type();
+        path.name(route.variables);
+        call.exchange().route(nameOf(route, method));
+    }
+
+    /** A locator counts once however often it recurs, so that clients cannot make up new names without end. */
+    private RouteName nameOf(LinkedRoute last, String method) {
+        if (locators.isEmpty()) {
+            return method.equals(last.name.method()) ? last.name : new RouteName(method, last.name.template());
+        }
+        StringBuilder template = new StringBuilder();
+        for (int i = 0; i < locators.size(); i++) {
+            if (locators.indexOf(locators.get(i)) == i) {
+                template.append(locators.get(i).template());
+            }
+        }
+        template.append(last.template());
+        return new RouteName(method, template.isEmpty() ? "/" : template.toString());
+    }
+}

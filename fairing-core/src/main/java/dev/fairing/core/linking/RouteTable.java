@@ -1,0 +1,55 @@
+package dev.fairing.core.linking;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the routes for a person to read at start-up. */
+public final class RouteTable {
+    private record Row(String method, String path, String thread, String target) {}
+
+    private RouteTable() {}
+
+    public static String of(Linker linker, String basePath, boolean preMatching) {
+        List<Row> rows = new ArrayList<>();
+        collect(linker, linker.roots, basePath, List.of(), preMatching ? "a pre-matching filter" : null, rows);
+        rows.sort(Comparator.comparing(Row::path).thenComparing(Row::method));
+        int paths = rows.stream().mapToInt(row -> row.path.length()).max().orElse(1);
+        int threads = rows.stream().mapToInt(row -> row.thread.length()).max().orElse(1);
+        String format = "    %-7s %-" + paths + "s  %-" + threads + "s  %s";
+        return rows.isEmpty()
+                ? "    none"
+                : rows.stream()
+                        .map(row -> String.format(format, row.method, row.path, row.thread, row.target))
+                        .collect(Collectors.joining("\n"));
+    }
+
+    /** @param obstacle what keeps these routes off the event loop */
+    private static void collect(
+            Linker linker,
+            Linker.Linked linked,
+            String prefix,
+            List<Class<?>> above,
+            @Nullable String obstacle,
+            List<Row> rows) {
+        for (LinkedRoute route : linked.routes()) {
+            String path = prefix + route.template();
+            Class<?> located = route.method.locatedType();
+            if (route.httpMethod() != null) {
+                String thread = !route.method.nonBlocking()
+                        ? "worker"
+                        : obstacle == null ? "event loop" : "worker (behind " + obstacle + ")";
+                rows.add(new Row(route.name.method(), path.isEmpty() ? "/" : path, thread, route.method.name()));
+            } else if (above.contains(located)
+                    || linker.subResource(located).routes().isEmpty()) {
+                rows.add(new Row("*", path + "/...", "worker", route.method.name()));
+            } else {
+                List<Class<?>> chain = new ArrayList<>(above);
+                chain.add(located);
+                collect(linker, linker.subResource(located), path, chain, "a locator", rows);
+            }
+        }
+    }
+}

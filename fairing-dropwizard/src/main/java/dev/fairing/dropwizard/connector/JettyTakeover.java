@@ -1,0 +1,187 @@
+package dev.fairing.dropwizard.connector;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.fairing.netty.WireExchange;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.io.EofException;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.util.BufferUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a whole connection to Jetty's own HTTP code, which can upgrade it to a WebSocket. Netty then only moves bytes.
+ * Jetty reads the request that asked for the upgrade again, from a copy.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class JettyTakeover extends ChannelInboundHandlerAdapter {
+    private final NettyConnector connector;
+    private final HttpConnectionFactory factory;
+    private final Pipe pipe;
+    /** Reading stops while it holds anything, so one read's worth bounds it. */
+    private final Queue<ByteBuffer> received = new ConcurrentLinkedQueue<>();
+
+    private volatile boolean inputEnded;
+
+    JettyTakeover(NettyConnector connector, HttpConnectionFactory factory, WireExchange wire) {
+        this.connector = connector;
+        this.factory = factory;
+        this.pipe = new Pipe(wire.channel());
+        StringBuilder head = new StringBuilder(wire.method() + " " + wire.target() + " " + wire.protocol() + "\r\n");
+        wire.forEachHeader(
+                (name, value) -> head.append(name).append(": ").append(value).append("\r\n"));
+        received.add(ISO_8859_1.encode(head + "\r\n"));
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        context.channel().config().setAutoRead(false);
+        Connection connection = factory.newConnection(connector, pipe);
+        pipe.setConnection(connection);
+        pipe.setIdleTimeout(connector.getIdleTimeout());
+        pipe.onOpen();
+        connector.track(pipe, true);
+        connection.onOpen();
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        if (message instanceof ByteBuf bytes && bytes.isReadable()) {
+            received.add(ByteBuffer.wrap(ByteBufUtil.getBytes(bytes)));
+            pipe.wakeReader();
+        }
+        ReferenceCountUtil.release(message);
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            endInput();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        endInput();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        context.close();
+    }
+
+    private void endInput() {
+        inputEnded = true;
+        pipe.wakeReader();
+    }
+
+    private final class Pipe extends ChannelEndPoint {
+        private volatile boolean writing;
+        private volatile @Nullable Throwable writeFailure;
+
+        Pipe(Channel channel) {
+            super(connector.getScheduler(), channel);
+        }
+
+        @Override
+        public int fill(ByteBuffer into) {
+            boolean ended = inputEnded;
+            ByteBuffer next = received.peek();
+            if (next == null) {
+                if (ended) {
+                    shutdownInput();
+                }
+                return ended ? -1 : 0;
+            }
+            int count = BufferUtil.append(into, next);
+            if (!next.hasRemaining()) {
+                received.remove();
+            }
+            notIdle();
+            return count;
+        }
+
+        @Override
+        protected void needsFillInterest() {
+            if (inputEnded || !received.isEmpty()) {
+                wakeReader();
+            } else {
+                channel.read();
+            }
+        }
+
+        void wakeReader() {
+            onJetty(getFillInterest()::fillable);
+        }
+
+        /** One write is on its way at a time. It is complete for Jetty once it is on the socket. */
+        @Override
+        public boolean flush(ByteBuffer... buffers) throws IOException {
+            if (writeFailure != null) {
+                throw new EofException(writeFailure);
+            }
+            if (Arrays.stream(buffers).noneMatch(ByteBuffer::hasRemaining)) {
+                return true;
+            }
+            if (writing) {
+                return false;
+            }
+            ByteBuf copy = Unpooled.copiedBuffer(buffers);
+            Arrays.stream(buffers).forEach(buffer -> buffer.position(buffer.limit()));
+            writing = true;
+            channel.writeAndFlush(copy).addListener(written -> {
+                writeFailure = written.cause();
+                writing = false;
+                notIdle();
+                onJetty(getWriteFlusher()::completeWrite);
+            });
+            return true;
+        }
+
+        @Override
+        protected void onIncompleteFlush() {
+            if (!writing) {
+                onJetty(getWriteFlusher()::completeWrite);
+            }
+        }
+
+        @Override
+        protected void doShutdownOutput() {
+            channel.writeAndFlush(Unpooled.EMPTY_BUFFER)
+                    .addListener(written -> ((DuplexChannel) channel).shutdownOutput());
+        }
+
+        @Override
+        public void onClose(@Nullable Throwable cause) {
+            super.onClose(cause);
+            onJetty(() -> {
+                getConnection().onClose(cause);
+                connector.track(this, false);
+            });
+        }
+
+        /** Jetty's callbacks run the application's code, which may block. */
+        private void onJetty(Runnable task) {
+            try {
+                connector.getExecutor().execute(task);
+            } catch (RejectedExecutionException stopped) {
+                channel.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package dev.fairing.dropwizard.connector;
+
+import static java.util.Objects.requireNonNull;
+
+import com.codahale.metrics.Timer;
+import dev.fairing.core.exchange.FinishedExchange;
+import dev.fairing.dropwizard.lanes.Service;
+import dev.fairing.dropwizard.lanes.ServletChain;
+import dev.fairing.dropwizard.requestlog.FastRequestLog;
+import dev.fairing.netty.HttpLimits;
+import dev.fairing.netty.HttpServer;
+import dev.fairing.netty.HttpSettings;
+import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.workers.Workers;
+import io.dropwizard.core.server.AbstractServerFactory;
+import io.dropwizard.jetty.HttpConnectorFactory;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.eclipse.jetty.io.ByteBufferPool;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
+import org.jspecify.annotations.Nullable;
+
+/** Netty in the place of a Jetty connector. It is a {@link ServerConnector} because Dropwizard casts to that. */
+public final class NettyConnector extends ServerConnector {
+    /** Dropwizard's own queue has no limit. */
+    private static final int MAX_QUEUED = 16_384;
+
+    private static final Duration WORKER_PATIENCE = Duration.ofSeconds(1);
+
+    private final Service service;
+    private final HttpConnectorFactory keys;
+    private final HttpConnectionFactory http;
+    private final Timer connections;
+    private final Supplier<ServletChain> chain;
+    private volatile @Nullable HttpServer netty;
+    private volatile @Nullable Workers workers;
+    private volatile @Nullable Admission admission;
+    private volatile int localPort = -1;
+
+    public NettyConnector(
+            Server server,
+            Service service,
+            HttpConnectorFactory keys,
+            String name,
+            ByteBufferPool buffers,
+            HttpConnectionFactory http,
+            Timer connections) {
+        super(server, null, new ScheduledExecutorScheduler(), buffers, 0, 1, http);
+        this.service = service;
+        this.keys = keys;
+        this.http = http;
+        this.connections = connections;
+        this.chain = service.chainOf(this, http.getHttpConfiguration());
+        removeBean(getSelectorManager());
+        setName(name);
+        setPort(keys.getPort());
+        setHost(keys.getBindHost());
+        setReuseAddress(keys.isReuseAddress());
+        setIdleTimeout(keys.getIdleTimeout().toMilliseconds());
+        setAcceptQueueSize(Objects.requireNonNullElse(keys.getAcceptQueueSize(), NetUtil.SOMAXCONN));
+        AdmittedRequests.install(server);
+    }
+
+    /** With none, Jetty would accept on its own selector. */
+    @Override
+    public int getAcceptors() {
+        return 1;
+    }
+
+    /** Jetty calls this before the application has started, and more than once. */
+    @Override
+    public synchronized void open() throws IOException {
+        if (netty != null) {
+            return;
+        }
+        AbstractServerFactory server = service.settings();
+        Workers pool = server.isEnableVirtualThreads()
+                ? Workers.virtual(server.getMaxThreads() + MAX_QUEUED)
+                : Workers.relay("dw-fairing", server.getMaxThreads(), MAX_QUEUED);
+        int maxHead = http.getHttpConfiguration().getRequestHeaderSize();
+        InetSocketAddress address =
+                getHost() == null ? new InetSocketAddress(getPort()) : new InetSocketAddress(getHost(), getPort());
+        HttpSettings settings = new HttpSettings("dw-fairing", address, pool)
+                .eventLoops(keys.getSelectorThreads().orElse(HttpSettings.defaultEventLoops()))
+                .limits(new HttpLimits(maxHead, maxHead, Duration.ofMillis(getIdleTimeout())))
+                .backlog(getAcceptQueueSize())
+                .reuseAddress(getReuseAddress())
+                .dateHeader(keys.isUseDateHeader())
+                .onConnectionClosed(nanos -> connections.update(nanos, TimeUnit.NANOSECONDS));
+        HttpServer bound = new HttpServer(
+                settings, exchange -> requireNonNull(admission).handle((WireExchange) exchange), this::logRefusal);
+        workers = pool;
+        localPort = bound.address().getPort();
+        netty = bound;
+    }
+
+    /** For a request that reached no lane. */
+    private void logRefusal(FinishedExchange exchange) {
+        if (getServer().getRequestLog() instanceof FastRequestLog log) {
+            log.onFinished(exchange);
+        }
+    }
+
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        admission = new Admission(this, service, chain, http);
+        requireNonNull(netty).start();
+    }
+
+    @Override
+    public boolean isOpen() {
+        return netty != null;
+    }
+
+    @Override
+    public int getLocalPort() {
+        return localPort;
+    }
+
+    @Override
+    public CompletableFuture<Void> shutdown() {
+        HttpServer open = netty;
+        Duration grace = Duration.ofMillis(getServer().getStopTimeout());
+        if (getServer().getRequestLog() instanceof FastRequestLog log) {
+            log.stopWaitingAfter(grace);
+        }
+        return open == null ? super.shutdown() : CompletableFuture.allOf(open.drain(grace), super.shutdown());
+    }
+
+    /** Jetty calls this when a shutdown begins, too. Netty stays until the connector stops. */
+    @Override
+    public void close() {
+        HttpServer open = netty;
+        if (open != null && isRunning()) {
+            var unused = open.drain(Duration.ofMillis(getServer().getStopTimeout()));
+        } else {
+            release();
+        }
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        release();
+        super.doStop();
+    }
+
+    private synchronized void release() {
+        HttpServer open = netty;
+        if (open != null) {
+            open.stop(Duration.ZERO);
+            requireNonNull(workers).stop(WORKER_PATIENCE);
+            netty = null;
+            localPort = -2;
+        }
+    }
+
+    /** Has a connection that Jetty has taken over counted and closed with Jetty's own. */
+    void track(EndPoint endPoint, boolean open) {
+        if (open) {
+            onEndPointOpened(endPoint);
+        } else {
+            onEndPointClosed(endPoint);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.fairing.dropwizard.jersey;
+
+import dev.fairing.core.model.Generics;
+import dev.fairing.core.model.Hierarchy;
+import dev.fairing.core.model.Problems;
+import io.dropwizard.jersey.sessions.Session;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Field;
+import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.glassfish.jersey.server.model.Invocable;
+import org.glassfish.jersey.server.model.Parameter;
+import org.glassfish.jersey.server.model.Resource;
+import org.glassfish.jersey.server.model.ResourceMethod;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A resource method or locator, and what in it bears on its lane. A request cannot go back to Jersey once a locator has
+ * run, so a locator answers for all that its declared sub-resource holds.
+ */
+public final class Destination {
+    private final ResourceMethod model;
+    private final String template;
+    private @Nullable String jerseyReason;
+    private @Nullable String servletReason;
+
+    /** @param providers the filters and interceptors that run with it */
+    Destination(ResourceMethod model, String template, List<Object> providers, Pins pins) {
+        this.model = model;
+        this.template = template;
+        examine(model, pins, new HashSet<>());
+        servletReason = servletReason != null ? servletReason : servletReasonAmong(providers);
+    }
+
+    /** Null for a locator. */
+    public @Nullable String httpMethod() {
+        return model.getHttpMethod();
+    }
+
+    /** Below the base URI. It is empty or starts with a slash. */
+    public String template() {
+        return template;
+    }
+
+    /** Such as {@code ItemResource#find}. */
+    public String name() {
+        return nameOf(model);
+    }
+
+    /** Whether Jersey has added it, as it adds OPTIONS methods. */
+    public boolean isImplicit() {
+        return model.isExtended();
+    }
+
+    /** Why it is left to Jersey, or null if the engine serves it. */
+    public @Nullable String jerseyReason() {
+        return jerseyReason;
+    }
+
+    /** Why it is expected to need the servlet request or response, or null if it is not. */
+    public @Nullable String servletReason() {
+        return servletReason;
+    }
+
+    static @Nullable String servletReasonAmong(List<Object> providers) {
+        return providers.stream()
+                .map(Object::getClass)
+                .filter(Destination::holdsServletObject)
+                .map(type -> Problems.nameOf(type) + " takes a servlet object")
+                .findFirst()
+                .orElse(null);
+    }
+
+    static boolean isAnnotated(Invocable invocable, Class<? extends Annotation> annotation) {
+        return invocable.getHandlingMethod().isAnnotationPresent(annotation)
+                || invocable.getDefinitionMethod().isAnnotationPresent(annotation)
+                || invocable.getHandler().getHandlerClass().isAnnotationPresent(annotation);
+    }
+
+    private void examine(ResourceMethod method, Pins pins, Set<Class<?>> seen) {
+        Invocable invocable = method.getInvocable();
+        String reason =
+                method.isSse() ? "server-sent events" : method.isManagedAsyncDeclared() ? "@ManagedAsync" : null;
+        String pin = pins.reasonFor(invocable);
+        reason = pin != null ? pin : reason;
+        if (jerseyReason == null && reason != null) {
+            jerseyReason = method.equals(model) ? reason : reason + " in " + nameOf(method);
+        }
+        if (servletReason == null
+                && (holdsServletObject(invocable.getHandler().getHandlerClass())
+                        || invocable.getParameters().stream().anyMatch(Destination::isServletObject))) {
+            servletReason = nameOf(method) + " takes a servlet object";
+        }
+        if (method.getHttpMethod() == null) {
+            Class<?> returned = invocable.getRawResponseType();
+            Class<?> located = returned == Class.class
+                    ? Generics.erase(Generics.argument(invocable.getResponseType(), Class.class))
+                    : returned;
+            Resource resource = seen.add(located) ? Resource.from(located, true) : null;
+            if (resource != null) {
+                Stream.concat(Stream.of(resource), resource.getChildResources().stream())
+                        .flatMap(part -> part.getAllMethods().stream())
+                        .forEach(inner -> examine(inner, pins, seen));
+            }
+        }
+    }
+
+    private static boolean isServletObject(Parameter parameter) {
+        return isServletType(parameter.getType())
+                || parameter.isAnnotationPresent(Session.class)
+                || (parameter.getSource() == Parameter.Source.BEAN_PARAM && holdsServletObject(parameter.getRawType()));
+    }
+
+    private static boolean holdsServletObject(Class<?> type) {
+        return Hierarchy.of(type).stream()
+                .flatMap(each -> Arrays.stream(each.getDeclaredFields()))
+                .map(Field::getGenericType)
+                .anyMatch(Destination::isServletType);
+    }
+
+    /** A Provider of one counts too. */
+    private static boolean isServletType(Type type) {
+        return type.getTypeName().contains(HttpServletRequest.class.getName())
+                || type.getTypeName().contains(HttpServletResponse.class.getName());
+    }
+
+    private static String nameOf(ResourceMethod method) {
+        return Problems.nameOf(
+                method.getInvocable().getHandler().getHandlerClass(),
+                method.getInvocable().getHandlingMethod());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.fairing.dropwizard.jersey;
+
+import dev.fairing.core.engine.Call;
+import dev.fairing.core.engine.Filters;
+import dev.fairing.core.engine.Host;
+import dev.fairing.core.engine.Session;
+import jakarta.ws.rs.container.ContainerRequestFilter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import org.glassfish.jersey.server.ApplicationHandler;
+import org.glassfish.jersey.server.BackgroundSchedulerLiteral;
+import org.jspecify.annotations.Nullable;
+
+/** A started Jersey application as the engine's host. It serves {@link HostedExchange}s. */
+public final class JerseyHost implements Host {
+    final JerseyRuntime runtime;
+    final Node root;
+    /** The pre-matching filters, and the response filters of a request without a route. */
+    final LinkedFilters unrouted;
+
+    /** Throws {@link RuntimeException} or {@link LinkageError} on a Jersey whose internals are not as expected. */
+    public static JerseyHost link(ApplicationHandler handler, Pins pins) {
+        return new JerseyHost(new JerseyRuntime(handler), pins);
+    }
+
+    private JerseyHost(JerseyRuntime runtime, Pins pins) {
+        this.runtime = runtime;
+        this.root = Node.link(runtime.rootRouter, runtime, pins, "");
+        this.unrouted = new LinkedFilters(
+                List.of(runtime.providers.getPreMatchFilters()), List.of(runtime.providers.getGlobalResponseFilters()));
+        Chunks.requireLinked();
+    }
+
+    /** Why every route must stay on Jersey, or null if none must. */
+    public @Nullable String obstacle() {
+        return runtime.obstacle();
+    }
+
+    /** Why every request is expected to need the servlet request or response, or null if not. */
+    public @Nullable String servletReason() {
+        return Destination.servletReasonAmong(unrouted.all());
+    }
+
+    public List<Destination> destinations() {
+        List<Destination> all = new ArrayList<>();
+        root.collect(all);
+        return all;
+    }
+
+    /** Runs the timeouts of suspended requests, as it does on Jersey. */
+    public ScheduledExecutorService scheduler() {
+        return runtime.injections.getInstance(ScheduledExecutorService.class, BackgroundSchedulerLiteral.INSTANCE);
+    }
+
+    /**
+     * Finds where a request leads. It may run on an event loop.
+     *
+     * @param path below the base URI, encoded, starting with a slash
+     */
+    public Lookup lookUp(String httpMethod, String path, List<String> contentType, List<String> accept) {
+        Lookup lookup = new Lookup(root, httpMethod, path);
+        if (lookup.end instanceof MethodSelector methods) {
+            try {
+                lookup.choice = methods.select(httpMethod, contentType, accept);
+            } catch (RuntimeException refusal) {
+                // It is thrown again when the request is matched, where its mapper can run.
+                lookup.choice = null;
+            }
+        }
+        return lookup;
+    }
+
+    @Override
+    public List<ContainerRequestFilter> preMatchingFilters() {
+        return unrouted.forEngine.request();
+    }
+
+    @Override
+    public Filters globalFilters() {
+        return unrouted.forEngine;
+    }
+
+    @Override
+    public Session open(Call call) {
+        return new JerseySession(this, call);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.fairing.dropwizard.jersey;
+
+import dev.fairing.core.engine.Reply;
+import dev.fairing.core.exchange.ResponseHead;
+import jakarta.ws.rs.HttpMethod;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import org.glassfish.jersey.message.internal.OutboundJaxrsResponse;
+import org.glassfish.jersey.message.internal.OutboundMessageContext;
+import org.glassfish.jersey.server.ContainerRequest;
+import org.glassfish.jersey.server.ContainerResponse;
+import org.jspecify.annotations.Nullable;
+
+/** A reply as Jersey's {@link ContainerResponse}, written by Jersey's entity workers. */
+final class JerseyReply implements Reply {
+    private final JerseySession session;
+    private final ContainerResponse response;
+    /** Null unless the reply is the method's own. */
+    private final @Nullable LinkedMethod source;
+
+    private boolean written;
+
+    /** It copies the response, which may be a constant that requests share. */
+    static JerseyReply of(JerseySession session, Response response, @Nullable LinkedMethod source) {
+        OutboundMessageContext copy =
+                new OutboundMessageContext(OutboundJaxrsResponse.from(response, session.runtime.configuration)
+                        .getContext());
+        copy.getHeaders().entrySet().forEach(header -> header.setValue(new ArrayList<>(header.getValue())));
+        return new JerseyReply(session, response.getStatusInfo(), copy, source);
+    }
+
+    static JerseyReply of(
+            JerseySession session, Response.Status status, @Nullable Object entity, @Nullable LinkedMethod source) {
+        OutboundMessageContext message = new OutboundMessageContext(session.runtime.configuration);
+        message.setEntity(entity);
+        return new JerseyReply(session, status, message, source);
+    }
+
+    private JerseyReply(
+            JerseySession session,
+            Response.StatusType status,
+            OutboundMessageContext message,
+            @Nullable LinkedMethod source) {
+        this.session = session;
+        this.response = new ContainerResponse(session.requestContext(), new OutboundJaxrsResponse(status, message));
+        this.source = source;
+    }
+
+    @Override
+    public ContainerResponse context() {
+        return response;
+    }
+
+    @Override
+    public int heldBytes() {
+        return session.runtime.heldBytes;
+    }
+
+    @Override
+    public void complete() {
+        if (source != null) {
+            source.describe(response);
+        }
+        session.complete(response);
+    }
+
+    @Override
+    public boolean sendItself() {
+        resolveLocation();
+        written = !response.hasEntity();
+        if (!response.hasEntity() && response.getStatus() >= 400 && session.runtime.errorPages) {
+            session.exchange.sendError(
+                    ReplyHeads.of(response, response.getStatusInfo().getReasonPhrase()));
+            return true;
+        }
+        return false;
+    }
+
+    @Override
+    public boolean flushCommits() {
+        return response.isChunked();
+    }
+
+    @Override
+    public void writeEntity() throws IOException {
+        ContainerRequest request = session.requestContext();
+        Object entity = response.getEntity();
+        // The writer of a large entity is stopped once the head of a reply to HEAD is out.
+        written = request.getMethod().equals(HttpMethod.HEAD);
+        response.setEntityStream(session.runtime.workers.writeTo(
+                entity,
+                entity.getClass(),
+                response.getEntityType(),
+                response.getEntityAnnotations(),
+                response.getMediaType(),
+                response.getHeaders(),
+                request.getPropertiesDelegate(),
+                response.getEntityStream(),
+                session.writerInterceptors()));
+        written = true;
+    }
+
+    @Override
+    public boolean continuesLater(Closeable end) throws IOException {
+        if (response.isChunked()) {
+            Chunks.begin(session, response, end);
+        }
+        return response.isChunked();
+    }
+
+    @Override
+    public ResponseHead head() {
+        resolveLocation();
+        return session.runtime.heads.of(response);
+    }
+
+    void resolveLocation() {
+        URI location = response.getHeaders().containsKey(HttpHeaders.LOCATION) ? response.getLocation() : null;
+        if (location != null && !location.isAbsolute()) {
+            response.getHeaders()
+                    .putSingle(
+                            HttpHeaders.LOCATION,
+                            session.requestContext().getBaseUri().resolve(location));
+        }
+    }
+
+    boolean wasWritten() {
+        return written;
+    }
+}

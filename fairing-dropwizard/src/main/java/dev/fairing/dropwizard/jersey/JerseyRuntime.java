@@ -1,0 +1,111 @@
+package dev.fairing.dropwizard.jersey;
+
+import jakarta.ws.rs.RuntimeType;
+import jakarta.ws.rs.core.SecurityContext;
+import java.lang.invoke.MethodHandle;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Objects;
+import org.glassfish.jersey.CommonProperties;
+import org.glassfish.jersey.internal.PropertiesDelegate;
+import org.glassfish.jersey.internal.inject.InjectionManager;
+import org.glassfish.jersey.message.MessageBodyWorkers;
+import org.glassfish.jersey.message.internal.CommittingOutputStream;
+import org.glassfish.jersey.process.internal.AbstractChainableStage;
+import org.glassfish.jersey.process.internal.RequestScope;
+import org.glassfish.jersey.server.ApplicationHandler;
+import org.glassfish.jersey.server.ContainerRequest;
+import org.glassfish.jersey.server.ResourceConfig;
+import org.glassfish.jersey.server.ServerProperties;
+import org.glassfish.jersey.server.TracingConfig;
+import org.glassfish.jersey.server.internal.ProcessingProviders;
+import org.glassfish.jersey.server.monitoring.ApplicationEventListener;
+import org.glassfish.jersey.servlet.internal.ServletContainerProviderFactory;
+import org.glassfish.jersey.servlet.internal.spi.ExtendedServletContainerProvider;
+import org.glassfish.jersey.spi.ExceptionMappers;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a started Jersey application that its requests share. */
+final class JerseyRuntime {
+    private static final MethodHandle SET_PROVIDERS =
+            Internals.method(ContainerRequest.class.getName(), "setProcessingProviders", ProcessingProviders.class);
+
+    final ResourceConfig configuration;
+    final InjectionManager injections;
+    final ProcessingProviders providers;
+    final MessageBodyWorkers workers;
+    final ExceptionMappers mappers;
+    final ApplicationEventListener listener;
+    final Object rootRouter;
+    final RequestScopes scopes;
+    /** Whether an error without an entity gets the container's error page. */
+    final boolean errorPages;
+
+    final int heldBytes;
+    final ReplyHeads heads;
+    private final Object runtime;
+
+    JerseyRuntime(ApplicationHandler handler) {
+        runtime = Internals.field(handler, "runtime");
+        configuration = handler.getConfiguration();
+        injections = handler.getInjectionManager();
+        providers = Internals.field(runtime, "processingProviders", ProcessingProviders.class);
+        workers = Internals.field(handler, "msgBodyWorkers", MessageBodyWorkers.class);
+        mappers = Internals.field(runtime, "exceptionMappers", ExceptionMappers.class);
+        listener = Internals.field(runtime, "applicationEventListener", ApplicationEventListener.class);
+        AbstractChainableStage<?> preMatching = Internals.field(
+                Internals.field(runtime, "requestProcessingRoot"), "nextStage", AbstractChainableStage.class);
+        rootRouter = Internals.field(Internals.field(preMatching.getDefaultNext(), "routingRoot"), "rootRouter");
+        scopes = new RequestScopes(Internals.field(runtime, "requestScope", RequestScope.class), injections);
+        errorPages = !isOn("configSetStatusOverSendError");
+        heldBytes = Objects.requireNonNullElse(
+                CommonProperties.getValue(
+                        configuration.getProperties(),
+                        RuntimeType.SERVER,
+                        CommonProperties.OUTBOUND_CONTENT_LENGTH_BUFFER,
+                        Integer.class),
+                CommittingOutputStream.DEFAULT_BUFFER_SIZE);
+        heads = new ReplyHeads();
+    }
+
+    /** What makes Jersey treat every request in a way that the engine does not. */
+    @Nullable
+    String obstacle() {
+        if (Internals.field(runtime, "tracingConfig") != TracingConfig.OFF) {
+            return "Jersey's tracing is on";
+        }
+        if (isOn("processResponseErrors")) {
+            return ServerProperties.PROCESSING_RESPONSE_ERRORS_ENABLED + " is set";
+        }
+        if (isOn("disableLocationHeaderRelativeUriResolution") || isOn("rfc7231LocationHeaderRelativeUriResolution")) {
+            return "Jersey is set to resolve Location headers in another way";
+        }
+        if (configuration.getProperty(ServerProperties.UNWRAP_COMPLETION_STAGE_IN_WRITER_ENABLE) != null) {
+            return ServerProperties.UNWRAP_COMPLETION_STAGE_IN_WRITER_ENABLE + " is set";
+        }
+        Object outerScope = Internals.field(runtime, "externalRequestScope");
+        if (!outerScope
+                .getClass()
+                .getName()
+                .startsWith("org.glassfish.jersey.server.ExternalRequestScopeConfigurator")) {
+            return outerScope.getClass().getName() + " keeps a request scope of its own";
+        }
+        return Arrays.stream(ServletContainerProviderFactory.getAllServletContainerProviders())
+                .filter(ExtendedServletContainerProvider.class::isInstance)
+                .map(provider -> provider.getClass().getName() + " supplies the servlet objects")
+                .findFirst()
+                .orElse(null);
+    }
+
+    private boolean isOn(String setting) {
+        return Internals.field(runtime, setting, Boolean.class);
+    }
+
+    ContainerRequest newRequest(
+            URI base, URI target, String method, SecurityContext security, PropertiesDelegate properties) {
+        ContainerRequest request = new ContainerRequest(base, target, method, security, properties, configuration);
+        request.setWorkers(workers);
+        Internals.call(SET_PROVIDERS, request, providers);
+        return request;
+    }
+}

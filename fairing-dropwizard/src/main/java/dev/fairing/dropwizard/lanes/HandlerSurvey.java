@@ -1,0 +1,85 @@
+package dev.fairing.dropwizard.lanes;
+
+import dev.fairing.core.model.Problems;
+import io.dropwizard.jetty.ContextRoutingHandler;
+import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.handler.gzip.GzipHandler;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The handlers between Jetty's server and the application's servlets. The direct lane does the work of Dropwizard's own.
+ * Any other closes it.
+ */
+@SuppressWarnings("removal") // Dropwizard 5 compresses with GzipHandler.
+public final class HandlerSurvey {
+    /** Marks a handler of Fairing's own, which a direct request does not need. */
+    public interface Passable {}
+
+    private static final Set<String> KNOWN = Set.of(
+            "org.eclipse.jetty.server.handler.GracefulHandler",
+            "io.dropwizard.jetty.ZipExceptionHandlingGzipHandler",
+            "io.dropwizard.jetty.RoutingHandler",
+            "io.dropwizard.jetty.ContextRoutingHandler",
+            "io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler",
+            "io.dropwizard.jetty.MutableServletContextHandler",
+            "io.dropwizard.request.logging.LogbackAccessRequestLogAwareHandler",
+            "org.eclipse.jetty.ee10.servlet.ServletHandler");
+
+    private final List<Handler> chain = new ArrayList<>();
+
+    public HandlerSurvey(Server server, ServletContextHandler context) {
+        Handler next = server.getHandler();
+        while (next != null) {
+            chain.add(next);
+            next = next instanceof Handler.Container container
+                    ? container.getHandlers().stream()
+                            .filter(child -> leadsTo(child, context.getServletHandler()))
+                            .findFirst()
+                            .orElse(null)
+                    : null;
+        }
+    }
+
+    private static boolean leadsTo(Handler handler, Handler end) {
+        return handler.equals(end)
+                || (handler instanceof Handler.Container container
+                        && container.getDescendants().contains(end));
+    }
+
+    @Nullable
+    String obstacle() {
+        return chain.stream()
+                .filter(handler -> !(handler instanceof Passable)
+                        && !KNOWN.contains(handler.getClass().getName()))
+                .map(handler -> "Jetty handler " + Problems.nameOf(handler.getClass()))
+                .findFirst()
+                .orElse(instrumented() == null ? "a server factory of the application's own" : null);
+    }
+
+    /** Whether the admin context shares the port, as it does with {@code type: simple}. */
+    boolean routesByPath() {
+        return find(ContextRoutingHandler.class) != null;
+    }
+
+    public @Nullable GzipHandler gzip() {
+        return find(GzipHandler.class);
+    }
+
+    public @Nullable InstrumentedEE10Handler instrumented() {
+        return find(InstrumentedEE10Handler.class);
+    }
+
+    private <T> @Nullable T find(Class<T> type) {
+        return chain.stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElse(null);
+    }
+}

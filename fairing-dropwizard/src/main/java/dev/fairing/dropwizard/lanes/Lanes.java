@@ -1,0 +1,105 @@
+package dev.fairing.dropwizard.lanes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fairing.core.engine.Engine;
+import dev.fairing.dropwizard.jersey.Destination;
+import dev.fairing.dropwizard.jersey.JerseyHost;
+import dev.fairing.dropwizard.jersey.Pins;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.LongAdder;
+import org.glassfish.jersey.server.ApplicationHandler;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The engine, once Jersey has started and its routes are linked, and a count of the lanes that requests have taken. */
+public final class Lanes {
+    private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
+    private static final Object NO_ROUTE = new Object();
+
+    /** {@code servletReason} says why every request is expected to need the servlet objects, if it is. */
+    public record Linked(
+            JerseyHost host,
+            Engine engine,
+            ScheduledExecutorService scheduler,
+            @Nullable String servletReason) {}
+
+    private final Pins pins;
+    private final Map<Object, Map<Lane, LongAdder>> counts = new ConcurrentHashMap<>();
+    private volatile @Nullable Linked linked;
+    private volatile List<Destination> destinations = List.of();
+    private volatile String obstacle = "the application has replaced or disabled Jersey's servlet";
+
+    public Lanes(Pins pins) {
+        this.pins = pins;
+    }
+
+    public void link(ApplicationHandler jersey) {
+        unlink("Jersey is starting");
+        try {
+            JerseyHost host = JerseyHost.link(jersey, pins);
+            destinations = host.destinations();
+            String reason = host.obstacle();
+            if (reason == null) {
+                linked = new Linked(host, new Engine(host), host.scheduler(), host.servletReason());
+            } else {
+                obstacle = reason;
+            }
+        } catch (RuntimeException | LinkageError e) {
+            obstacle = "this version of Jersey could not be linked";
+            LOG.warn("Fairing cannot link to this version of Jersey", e);
+            return;
+        }
+        pins.requireAllUsed();
+    }
+
+    public void unlink(String reason) {
+        obstacle = reason;
+        linked = null;
+        destinations = List.of();
+        counts.clear();
+    }
+
+    /** Null while every route is on Jersey. */
+    public @Nullable Linked linked() {
+        return linked;
+    }
+
+    /** Why nothing is linked. */
+    String obstacle() {
+        return obstacle;
+    }
+
+    List<Destination> destinations() {
+        return destinations;
+    }
+
+    /** The destination is null for a request that leads to no method. */
+    public void count(@Nullable Destination destination, Lane lane) {
+        requireNonNull(countsOf(destination).get(lane)).increment();
+    }
+
+    long counted(@Nullable Destination destination, Lane lane) {
+        return requireNonNull(countsOf(destination).get(lane)).sum();
+    }
+
+    private Map<Lane, LongAdder> countsOf(@Nullable Destination destination) {
+        Object key = destination == null || destination.isImplicit() ? NO_ROUTE : destination;
+        Map<Lane, LongAdder> known = counts.get(key);
+        return known != null
+                ? known
+                : counts.computeIfAbsent(
+                        key,
+                        unused -> Map.of(
+                                Lane.DIRECT,
+                                new LongAdder(),
+                                Lane.FILTERED,
+                                new LongAdder(),
+                                Lane.JERSEY,
+                                new LongAdder()));
+    }
+}

@@ -1,0 +1,94 @@
+package dev.fairing.dropwizard.lanes;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+import org.glassfish.jersey.uri.UriComponent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the URIs that Jetty and Jersey take exactly as they are written, and makes them without Jersey's builder. Any
+ * other is left to the code that stock Dropwizard runs.
+ */
+public final class PlainUris {
+    private static final String UNRESERVED = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~";
+    private static final boolean[] PATH = table(UNRESERVED + "/!$&'()*+,=:@");
+    private static final boolean[] QUERY = table(UNRESERVED + "/!$&'()*+,=:@;?");
+    private static final Pattern ORIGIN =
+            Pattern.compile("https?://(?:[a-z0-9_-]+(?:\\.[a-z0-9_-]+)*|\\[[0-9a-f:]+])(?::[1-9][0-9]{0,4})?");
+    private static final int MAX_ORIGIN = 256;
+
+    private record Base(String origin, String path, URI uri) {}
+
+    /** Nearly all requests name the same host. */
+    private volatile @Nullable Base last;
+
+    private static boolean[] table(String allowed) {
+        boolean[] table = new boolean[128];
+        allowed.chars().forEach(c -> table[c] = true);
+        return table;
+    }
+
+    /** Whether a path has no escape, path parameter, empty segment or segment that starts with a dot. */
+    public static boolean isPlainPath(String path) {
+        char before = 0;
+        for (int i = 0; i < path.length(); i++) {
+            char c = path.charAt(i);
+            if (c >= PATH.length || !PATH[c] || (before == '/' && (c == '/' || c == '.'))) {
+                return false;
+            }
+            before = c;
+        }
+        return path.startsWith("/");
+    }
+
+    public static boolean isPlainQuery(@Nullable String query) {
+        for (int i = 0; query != null && i < query.length(); i++) {
+            char c = query.charAt(i);
+            boolean plain = c == '%'
+                    ? i + 2 < query.length()
+                            && HexFormat.isHexDigit(query.charAt(i + 1))
+                            && HexFormat.isHexDigit(query.charAt(i + 2))
+                    : c < QUERY.length && QUERY[c];
+            if (!plain) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /**
+     * Returns null unless both parts are plain.
+     *
+     * @param origin such as {@code http://example.org:8080}
+     * @param path with no final slash
+     */
+    public @Nullable URI base(String origin, String path) {
+        Base known = last;
+        if (known != null && known.origin.equals(origin) && known.path.equals(path)) {
+            return known.uri;
+        }
+        if (origin.length() > MAX_ORIGIN || !ORIGIN.matcher(origin).matches() || !isPlainPath(path + "/")) {
+            return null;
+        }
+        try {
+            URI uri = new URI(origin + path + "/");
+            if (uri.getPort() > 65535 || uri.getHost() == null) {
+                return null;
+            }
+            last = new Base(origin, path, uri);
+            return uri;
+        } catch (URISyntaxException badAddress) {
+            return null;
+        }
+    }
+
+    /** For parts that are plain. Jersey escapes more of a query than it has to. */
+    public static URI request(String origin, String path, @Nullable String query) {
+        return URI.create(
+                query == null || query.isEmpty()
+                        ? origin + path
+                        : origin + path + "?" + UriComponent.contextualEncode(query, UriComponent.Type.QUERY));
+    }
+}

@@ -1,0 +1,87 @@
+package dev.fairing.dropwizard.lanes;
+
+import com.codahale.metrics.MetricRegistry;
+import io.dropwizard.core.Configuration;
+import io.dropwizard.core.server.AbstractServerFactory;
+import io.dropwizard.core.server.DefaultServerFactory;
+import io.dropwizard.core.setup.Environment;
+import jakarta.servlet.Servlet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.util.component.AbstractLifeCycle;
+import org.jspecify.annotations.Nullable;
+
+/** What the bundle knows of a service. It is a bean of Jetty's server, which is how a connector finds it. */
+public final class Service extends AbstractLifeCycle {
+    private final Configuration configuration;
+    private final Environment environment;
+    private final Lanes lanes;
+    private final Servlet servlet;
+    private final List<Supplier<ServletChain>> chains = new CopyOnWriteArrayList<>();
+
+    public Service(Configuration configuration, Environment environment, Lanes lanes, Servlet servlet) {
+        this.configuration = configuration;
+        this.environment = environment;
+        this.lanes = lanes;
+        this.servlet = servlet;
+    }
+
+    /** A server factory of the application's own has no such settings, and gets the defaults. */
+    public AbstractServerFactory settings() {
+        return configuration.getServerFactory() instanceof AbstractServerFactory known
+                ? known
+                : new DefaultServerFactory();
+    }
+
+    public MetricRegistry metrics() {
+        return environment.metrics();
+    }
+
+    public Lanes lanes() {
+        return lanes;
+    }
+
+    public ServletContextHandler context() {
+        return environment.getApplicationContext();
+    }
+
+    Servlet servlet() {
+        return servlet;
+    }
+
+    /** The path of Jersey's servlet within its context, with no final slash. */
+    String servletPath() {
+        return environment.jersey().getUrlPattern().replaceFirst("/\\*$", "");
+    }
+
+    /** With no final slash. */
+    String contextPath() {
+        return context().getContextPath().replaceFirst("/$", "");
+    }
+
+    /** Notes a connector that has a direct lane, and gives it a view of its chain that is always current. */
+    public Supplier<ServletChain> chainOf(Connector connector, HttpConfiguration http) {
+        AtomicReference<@Nullable ServletChain> surveyed = new AtomicReference<>();
+        Supplier<ServletChain> current = () -> {
+            ServletChain chain = surveyed.get();
+            if (chain == null || chain.isOutdated()) {
+                chain = new ServletChain(this, connector, http);
+                surveyed.set(chain);
+            }
+            return chain;
+        };
+        chains.add(current);
+        return current;
+    }
+
+    /** That of the first connector with a direct lane, if there is one. */
+    Optional<ServletChain> chain() {
+        return chains.stream().findFirst().map(Supplier::get);
+    }
+}
