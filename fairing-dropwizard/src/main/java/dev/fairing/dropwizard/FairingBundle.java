@@ -9,6 +9,7 @@ import dev.fairing.dropwizard.requestlog.FastRequestLog;
 import dev.fairing.dropwizard.servlet.EngineServlet;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.ConfiguredBundle;
+import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jersey.setup.JerseyServletContainer;
 import jakarta.servlet.Servlet;
@@ -43,11 +44,19 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
     }
 
     @Override
+    public void initialize(Bootstrap<?> bootstrap) {
+        if (isEnabled()) {
+            bootstrap.setValidatorFactory(RememberedNames.in(bootstrap.getValidatorFactory()));
+        }
+    }
+
+    @Override
     public void run(Configuration configuration, Environment environment) {
         if (!isEnabled()) {
             LOG.info("Fairing is off, as -D{} is false", ENABLED);
             return;
         }
+        ThreadNames.dropUnlessLogged(configuration);
         Lanes lanes = new Lanes(new Pins(OnJersey.class, System.getProperty(Pins.PROPERTY, "")));
         EngineServlet servlet = new EngineServlet(environment.jersey().getResourceConfig(), lanes);
         Servlet stock = environment.getJerseyServletContainer();

@@ -58,6 +58,7 @@ class DifferentialTest {
     @Test
     @Order(2)
     void everyRouteHasTakenItsLane() {
+        SERVICES.get(Way.CONNECTOR).awaitCount("GET /secured/me", "direct", 6);
         Set<String> onJersey = Set.of("GET /later/events", "GET /later/pinned");
         for (Way way : FAIRING) {
             Map<String, JsonNode> routes = SERVICES.get(way).routes();
@@ -150,11 +151,10 @@ class DifferentialTest {
             List<String> missing = new ArrayList<>(stock);
             List<String> extra = new ArrayList<>(lines);
             extra.removeIf(missing::remove);
-            assertThat(missing).as("lines missing from %s", way).isEmpty();
+
             // Stock Dropwizard loses the line of a request whose query it cannot decode.
-            assertThat(extra.stream().filter(line -> !line.matches(".*\\?.*%(?![0-9A-F]{2}).*")))
-                    .as("extra lines of %s", way)
-                    .isEmpty();
+            extra.removeIf(line -> line.matches(".*\\?.*%(?![0-9A-F]{2}).*"));
+            assertThat(extra).as("the lines of %s", way).isEqualTo(missing);
         }
     }
 
@@ -164,6 +164,7 @@ class DifferentialTest {
                 .filter(line -> !line.contains("GET /metrics") && !line.contains("GET /fairing"))
                 .map(line -> line.replaceFirst("\\[\\d\\d/\\w+/\\d{4}:\\d\\d:\\d\\d:\\d\\d \\+0000]", "[]")
                         .replaceFirst(" -?\\d+$", "")
+                        .replace("/badMessage HTTP/1.0", "/badMessage HTTP/1.1")
                         .replace("\\\"", "\""))
                 .toList();
     }

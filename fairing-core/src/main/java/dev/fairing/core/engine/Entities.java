@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.Reader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +23,11 @@ public final class Entities {
                 || entity instanceof InputStream
                 || entity instanceof Reader
                 || entity instanceof File;
+    }
+
+    /** Whether no filter has put a stream of its own in front of the engine's, which ignores a close. */
+    public static boolean isEngineStream(OutputStream stream) {
+        return stream instanceof EntityStream;
     }
 
     /** Frees an entity that will not be written. */

@@ -139,6 +139,11 @@ final class DirectExchange implements HostedExchange, ExchangeListener {
     }
 
     @Override
+    public boolean hasServletObjects() {
+        return handedOver != null;
+    }
+
+    @Override
     public HttpServletRequest servletRequest() {
         return asServlet().servletRequest();
     }
@@ -164,15 +169,22 @@ final class DirectExchange implements HostedExchange, ExchangeListener {
     }
 
     private void runDispatch(Runnable task) {
-        ClassLoader loader = lane.classLoader();
-        if (loader != null) {
-            Thread.currentThread().setContextClassLoader(loader);
+        Thread thread = Thread.currentThread();
+        String name = thread.getName();
+        if (lane.classLoader() != null) {
+            thread.setContextClassLoader(lane.classLoader());
+        }
+        if (lane.namesThreads()) {
+            thread.setName(name + " - " + wire.method() + " " + wire.target());
         }
         lane.metrics().dispatchBegun();
         try {
             task.run();
         } finally {
             lane.metrics().dispatchEnded();
+            if (lane.namesThreads()) {
+                thread.setName(name);
+            }
         }
     }
 

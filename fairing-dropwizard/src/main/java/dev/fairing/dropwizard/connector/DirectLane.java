@@ -15,7 +15,8 @@ record DirectLane(
         JettyMetrics metrics,
         DirectGzip gzip,
         JettyHeads heads,
-        @Nullable ClassLoader classLoader) {
+        @Nullable ClassLoader classLoader,
+        boolean namesThreads) {
     /** Null if the server's handlers are not Dropwizard's. */
     static @Nullable DirectLane of(NettyConnector connector, Service service, HttpConfiguration http) {
         HandlerSurvey handlers = new HandlerSurvey(connector.getServer(), service.context());
@@ -29,6 +30,7 @@ record DirectLane(
                         new JettyMetrics(service, instrumented),
                         new DirectGzip(handlers.gzip(), connector.getServer().getMimeTypes()),
                         new JettyHeads(http),
-                        service.context().getClassLoader());
+                        service.context().getClassLoader(),
+                        service.settings().getEnableThreadNameFilter());
     }
 }

@@ -22,6 +22,9 @@ public interface HostedExchange extends Exchange {
     /** The request's properties, which are the attributes of its servlet request. */
     PropertiesDelegate properties();
 
+    /** If not, asking for one is slow. */
+    boolean hasServletObjects();
+
     HttpServletRequest servletRequest();
 
     HttpServletResponse servletResponse();

@@ -26,15 +26,27 @@ final class Internals {
     }
 
     static <T> @Nullable T optionalField(Object owner, String name, Class<T> type) {
+        try {
+            return type.cast(find(owner, name).get(owner));
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static void setField(Object owner, String name, Object value) {
+        try {
+            find(owner, name).set(owner, value);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Field find(Object owner, String name) {
         for (Class<?> declaring = owner.getClass(); declaring != null; declaring = declaring.getSuperclass()) {
             for (Field field : declaring.getDeclaredFields()) {
                 if (field.getName().equals(name)) {
-                    try {
-                        field.setAccessible(true);
-                        return type.cast(field.get(owner));
-                    } catch (IllegalAccessException e) {
-                        throw new IllegalStateException(e);
-                    }
+                    field.setAccessible(true);
+                    return field;
                 }
             }
         }

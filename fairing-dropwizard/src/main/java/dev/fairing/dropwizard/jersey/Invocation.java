@@ -36,10 +36,11 @@ final class Invocation implements Route.Step {
     private final Route.Step method;
 
     /** @param pinned whether Jersey should call the method even for a request that the engine has begun */
-    static List<Route.Step> stepsOf(ResourceMethod model, ResourceMethodInvoker invoker, boolean pinned) {
+    static List<Route.Step> stepsOf(
+            ResourceMethod model, ResourceMethodInvoker invoker, boolean pinned, JerseyRuntime runtime) {
         ResourceMethodDispatcher dispatcher = Internals.field(invoker, "dispatcher", ResourceMethodDispatcher.class);
         Route.Step invocation = !pinned && !model.getInvocable().isInflector() && isPlain(dispatcher)
-                ? new Invocation(dispatcher, model.getInvocable())
+                ? new Invocation(dispatcher, model.getInvocable(), runtime)
                 : call -> dispatch(dispatcher, call);
         return model.isSuspendDeclared() || model.isSse() ? List.of(Call::suspend, invocation) : List.of(invocation);
     }
@@ -53,11 +54,14 @@ final class Invocation implements Route.Step {
                         .startsWith(ResourceMethodInvocationHandlerFactory.class.getName());
     }
 
-    private Invocation(ResourceMethodDispatcher dispatcher, Invocable invocable) {
+    private Invocation(ResourceMethodDispatcher dispatcher, Invocable invocable, JerseyRuntime runtime) {
         this.dispatcher = dispatcher;
         if (!invocable.getParameters().isEmpty()) {
             Internals.elements(dispatcher, "valueProviders", Object.class)
                     .forEach(value -> values.add((ParamValueFactoryWithSource<?>) value));
+        }
+        for (int i = 0; i < values.size(); i++) {
+            OptionalConverters.link(invocable.getParameters().get(i), values.get(i), runtime.injections);
         }
         this.validation =
                 new MethodValidation(Internals.field(dispatcher, "validator", ConfiguredValidator.class), invocable);

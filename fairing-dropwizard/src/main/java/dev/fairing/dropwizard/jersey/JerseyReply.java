@@ -11,7 +11,6 @@ import java.net.URI;
 import java.util.ArrayList;
 import org.glassfish.jersey.message.internal.OutboundJaxrsResponse;
 import org.glassfish.jersey.message.internal.OutboundMessageContext;
-import org.glassfish.jersey.server.ContainerRequest;
 import org.glassfish.jersey.server.ContainerResponse;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +73,7 @@ final class JerseyReply implements Reply {
         written = !response.hasEntity();
         if (!response.hasEntity() && response.getStatus() >= 400 && session.runtime.errorPages) {
             session.exchange.sendError(
-                    ReplyHeads.of(response, response.getStatusInfo().getReasonPhrase()));
+                    session.runtime.heads.of(response, response.getStatusInfo().getReasonPhrase()));
             return true;
         }
         return false;
@@ -87,20 +86,10 @@ final class JerseyReply implements Reply {
 
     @Override
     public void writeEntity() throws IOException {
-        ContainerRequest request = session.requestContext();
-        Object entity = response.getEntity();
+
         // The writer of a large entity is stopped once the head of a reply to HEAD is out.
-        written = request.getMethod().equals(HttpMethod.HEAD);
-        response.setEntityStream(session.runtime.workers.writeTo(
-                entity,
-                entity.getClass(),
-                response.getEntityType(),
-                response.getEntityAnnotations(),
-                response.getMediaType(),
-                response.getHeaders(),
-                request.getPropertiesDelegate(),
-                response.getEntityStream(),
-                session.writerInterceptors()));
+        written = session.requestContext().getMethod().equals(HttpMethod.HEAD);
+        session.writing().write(response);
         written = true;
     }
 
@@ -115,7 +104,7 @@ final class JerseyReply implements Reply {
     @Override
     public ResponseHead head() {
         resolveLocation();
-        return session.runtime.heads.of(response);
+        return session.runtime.heads.of(response, null);
     }
 
     void resolveLocation() {

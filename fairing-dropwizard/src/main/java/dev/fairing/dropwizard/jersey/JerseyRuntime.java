@@ -1,10 +1,15 @@
 package dev.fairing.dropwizard.jersey;
 
+import dev.fairing.core.routing.MediaTypes;
+import jakarta.ws.rs.BadRequestException;
 import jakarta.ws.rs.RuntimeType;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.lang.invoke.MethodHandle;
 import java.net.URI;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.glassfish.jersey.CommonProperties;
 import org.glassfish.jersey.internal.PropertiesDelegate;
@@ -43,6 +48,9 @@ final class JerseyRuntime {
 
     final int heldBytes;
     final ReplyHeads heads;
+    /** For replies to requests without a route. */
+    final EntityWriting writing;
+
     private final Object runtime;
 
     JerseyRuntime(ApplicationHandler handler) {
@@ -65,7 +73,8 @@ final class JerseyRuntime {
                         CommonProperties.OUTBOUND_CONTENT_LENGTH_BUFFER,
                         Integer.class),
                 CommittingOutputStream.DEFAULT_BUFFER_SIZE);
-        heads = new ReplyHeads();
+        heads = new ReplyHeads(configuration);
+        writing = new EntityWriting(workers, providers.getSortedGlobalWriterInterceptors());
     }
 
     /** What makes Jersey treat every request in a way that the engine does not. */
@@ -103,7 +112,19 @@ final class JerseyRuntime {
 
     ContainerRequest newRequest(
             URI base, URI target, String method, SecurityContext security, PropertiesDelegate properties) {
-        ContainerRequest request = new ContainerRequest(base, target, method, security, properties, configuration);
+        ContainerRequest request = new ContainerRequest(base, target, method, security, properties, configuration) {
+            /** Jersey parses the header anew for each request. */
+            @Override
+            public @Nullable MediaType getMediaType() {
+                List<String> lines = getRequestHeader(HttpHeaders.CONTENT_TYPE);
+                try {
+                    MediaType known = lines != null && lines.size() == 1 ? MediaTypes.ofRequest(lines.get(0)) : null;
+                    return known != null ? known : super.getMediaType();
+                } catch (BadRequestException malformed) {
+                    return super.getMediaType();
+                }
+            }
+        };
         request.setWorkers(workers);
         Internals.call(SET_PROVIDERS, request, providers);
         return request;

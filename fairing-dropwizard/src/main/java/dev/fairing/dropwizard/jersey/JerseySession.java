@@ -12,7 +12,6 @@ import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
-import jakarta.ws.rs.ext.WriterInterceptor;
 import java.util.List;
 import java.util.Objects;
 import org.glassfish.jersey.internal.util.collection.Value;
@@ -216,10 +215,8 @@ final class JerseySession implements Session {
         }
     }
 
-    Iterable<WriterInterceptor> writerInterceptors() {
-        return method == null
-                ? runtime.providers.getSortedGlobalWriterInterceptors()
-                : method.invoker.getWriterInterceptors();
+    EntityWriting writing() {
+        return method == null ? runtime.writing : method.writing;
     }
 
     @Override

@@ -23,7 +23,8 @@ final class LinkedMethod {
     final Destination destination;
     final LinkedFilters filters;
     final Route route;
-    final ResourceMethodInvoker invoker;
+    final EntityWriting writing;
+    private final ResourceMethodInvoker invoker;
     private final Recorders recorders;
     private final Instances instances;
     private final Annotation[] annotations;
@@ -39,6 +40,7 @@ final class LinkedMethod {
         filters = new LinkedFilters(
                 List.of(runtime.providers.getGlobalRequestFilters(), invoker.getRequestFilters()),
                 List.of(runtime.providers.getGlobalResponseFilters(), invoker.getResponseFilters()));
+        writing = new EntityWriting(runtime.workers, invoker.getWriterInterceptors());
         annotations = invocable.getHandlingMethod().getDeclaredAnnotations();
         entityType = entityTypeOf(invocable.getResponseType());
         List<Object> providers = new ArrayList<>(filters.all());
@@ -47,7 +49,7 @@ final class LinkedMethod {
         destination = new Destination(model, template, providers, pins);
         route = new Route(
                 filters.forEngine,
-                Invocation.stepsOf(model, invoker, destination.jerseyReason() != null),
+                Invocation.stepsOf(model, invoker, destination.jerseyReason() != null, runtime),
                 Destination.isAnnotated(invocable, NonBlocking.class));
     }
 

@@ -1,6 +1,7 @@
 package dev.fairing.dropwizard.jersey;
 
 import dev.fairing.core.exchange.ResponseHead;
+import jakarta.ws.rs.core.Configuration;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.glassfish.jersey.message.internal.HeaderUtils;
 import org.glassfish.jersey.server.ContainerResponse;
 import org.jspecify.annotations.Nullable;
 
@@ -16,23 +18,43 @@ import org.jspecify.annotations.Nullable;
 final class ReplyHeads {
     private static final int MAX_REMEMBERED = 64;
 
+    private final Configuration configuration;
     private final Map<MediaType, ResponseHead> plainOk = new ConcurrentHashMap<>();
 
-    ResponseHead of(ContainerResponse response) {
+    ReplyHeads(Configuration configuration) {
+        this.configuration = configuration;
+    }
+
+    ResponseHead of(ContainerResponse response, @Nullable String reason) {
         MultivaluedMap<String, Object> headers = response.getHeaders();
-        List<Object> types =
-                response.getStatus() == 200 && headers.size() == 1 ? headers.get(HttpHeaders.CONTENT_TYPE) : null;
-        // Media types that differ in letter case are equal, and are sent as they are spelt.
-        if (types == null
-                || types.size() != 1
-                || !(types.get(0) instanceof MediaType type)
-                || !isLowerCase(type.getType())
-                || !isLowerCase(type.getSubtype())) {
-            return of(response, null);
+        List<String> fields = new ArrayList<>(2 * headers.size());
+        for (Map.Entry<String, List<Object>> header : headers.entrySet()) {
+            for (Object value : header.getValue()) {
+                ResponseHead typed =
+                        value instanceof MediaType type && header.getKey().equals(HttpHeaders.CONTENT_TYPE)
+                                ? plainOk(type)
+                                : null;
+                if (typed != null
+                        && response.getStatus() == 200
+                        && headers.size() == 1
+                        && header.getValue().size() == 1) {
+                    return typed;
+                }
+                fields.add(header.getKey());
+                fields.add(typed != null ? typed.value(0) : textOf(value));
+            }
+        }
+        return new ResponseHead(response.getStatus(), reason, fields);
+    }
+
+    /** Null for a type that has capitals, since types are equal whatever their case, and are sent as they are spelt. */
+    private @Nullable ResponseHead plainOk(MediaType type) {
+        if (!isLowerCase(type.getType()) || !isLowerCase(type.getSubtype())) {
+            return null;
         }
         ResponseHead head = plainOk.get(type);
         if (head == null) {
-            head = of(response, null);
+            head = ResponseHead.of(200, HttpHeaders.CONTENT_TYPE, textOf(type));
             if (plainOk.size() < MAX_REMEMBERED) {
                 plainOk.put(type, head);
             }
@@ -44,16 +66,9 @@ final class ReplyHeads {
         return text.equals(text.toLowerCase(Locale.ROOT));
     }
 
-    static ResponseHead of(ContainerResponse response, @Nullable String reason) {
-        List<String> fields = new ArrayList<>();
-        response.getStringHeaders().forEach((name, values) -> {
-            for (String value : values) {
-                if (value != null) {
-                    fields.add(name);
-                    fields.add(value);
-                }
-            }
-        });
-        return new ResponseHead(response.getStatus(), reason, fields);
+    private String textOf(@Nullable Object value) {
+        return value instanceof String text
+                ? text
+                : value == null ? "[null]" : HeaderUtils.asString(value, configuration);
     }
 }

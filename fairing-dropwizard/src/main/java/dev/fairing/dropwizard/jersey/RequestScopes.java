@@ -4,7 +4,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.core.GenericType;
 import java.lang.reflect.Type;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.glassfish.hk2.api.ActiveDescriptor;
 import org.glassfish.hk2.api.ServiceHandle;
 import org.glassfish.hk2.api.ServiceLocator;
 import org.glassfish.jersey.inject.hk2.Hk2RequestScope;
@@ -15,6 +16,7 @@ import org.glassfish.jersey.process.internal.RequestContext;
 import org.glassfish.jersey.process.internal.RequestScope;
 import org.glassfish.jersey.server.internal.process.RequestProcessingContext;
 import org.glassfish.jersey.server.internal.process.RequestProcessingContextReference;
+import org.jvnet.hk2.internal.SystemDescriptor;
 
 /**
  * Opens the scope from which {@code @Context} proxies and request-scoped bindings take their objects. The three
@@ -38,10 +40,11 @@ final class RequestScopes {
         this.responseKey = keyOf(RESPONSE);
     }
 
-    /** Checks that HK2 finds what is put in under this key. */
+    /** Checks that descriptors are as expected, and that HK2 finds what is put in under this key. */
     private ForeignDescriptor keyOf(Type contract) {
-        ForeignDescriptor key =
-                ForeignDescriptor.wrap(locator.getServiceHandle(contract).getActiveDescriptor());
+        ActiveDescriptor<?> descriptor = locator.getServiceHandle(contract).getActiveDescriptor();
+        Internals.optionalField(descriptor, "activeDescriptor", ActiveDescriptor.class);
+        ForeignDescriptor key = ForeignDescriptor.wrap(descriptor);
         Hk2RequestScope.Instance trial = (Hk2RequestScope.Instance) scope.createContext();
         Object marker = new Object();
         trial.put(key, marker);
@@ -58,35 +61,23 @@ final class RequestScopes {
         RequestProcessingContextReference reference = new RequestProcessingContextReference();
         reference.set(context);
         opened.put(contextKey, reference);
-        opened.put(requestKey, new OnDemand<>(exchange::servletRequest));
-        opened.put(responseKey, new OnDemand<>(exchange::servletResponse));
+        opened.put(requestKey, ServletReferences.toRequest(exchange, context));
+        opened.put(responseKey, ServletReferences.toResponse(exchange));
         return opened;
     }
 
     /** Whether every request gets this instance of a class. HK2 caches only constants and singletons in a descriptor. */
     boolean isOnlyInstance(Class<?> type, Object instance) {
         ServiceHandle<?> handle = locator.getServiceHandle(type);
-        return handle != null
-                && handle.getActiveDescriptor().isCacheSet()
-                && handle.getActiveDescriptor().getCache() == instance;
-    }
-
-    /** A request on the direct lane has servlet objects only once they are asked for. */
-    private static final class OnDemand<T> implements Ref<T> {
-        private Supplier<T> source;
-
-        OnDemand(Supplier<T> source) {
-            this.source = source;
+        if (handle == null) {
+            return false;
         }
-
-        @Override
-        public T get() {
-            return source.get();
-        }
-
-        @Override
-        public void set(T value) {
-            source = () -> value;
-        }
+        ActiveDescriptor<?> descriptor = handle.getActiveDescriptor();
+        // The descriptor of a bound instance is inside HK2's own.
+        ActiveDescriptor<?> bound = descriptor instanceof SystemDescriptor<?>
+                ? Internals.optionalField(descriptor, "activeDescriptor", ActiveDescriptor.class)
+                : null;
+        return Stream.of(descriptor, bound)
+                .anyMatch(each -> each != null && each.isCacheSet() && each.getCache() == instance);
     }
 }

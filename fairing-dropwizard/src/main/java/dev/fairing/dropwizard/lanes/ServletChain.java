@@ -69,6 +69,7 @@ public final class ServletChain {
     private final @Nullable String adminPath;
     private final @Nullable String obstacle;
     private final Set<String> allowedMethods;
+    private final boolean namesThreads;
 
     ServletChain(Service service, Connector connector, HttpConfiguration http) {
         this.server = connector.getServer();
@@ -89,6 +90,7 @@ public final class ServletChain {
                         && !simple.getAdminContextPath().equals("/")
                 ? simple.getAdminContextPath()
                 : null;
+        namesThreads = service.settings().getEnableThreadNameFilter();
         allowedMethods = new HashSet<>(service.settings().getAllowedMethods());
         Arrays.stream(filterMappings).forEach(this::add);
         obstacle = Stream.of(handlers.obstacle(), contextObstacle(service), connectorObstacle())
@@ -101,9 +103,10 @@ public final class ServletChain {
         FilterHolder holder = servlets.getFilter(mapping.getFilterName());
         Class<?> type = holder.getHeldClass();
         String allowed = holder.getInitParameter(AllowedMethodsFilter.ALLOWED_METHODS_PARAM);
-        // An application may add a second AllowedMethodsFilter, with other methods.
+        // An application may add these itself, with other settings than the server has.
         boolean own = type != null
                 && OWN_FILTERS.contains(type.getName())
+                && (type != ThreadNameFilter.class || namesThreads)
                 && (type != AllowedMethodsFilter.class
                         || (allowed != null && allowedMethods.equals(Set.copyOf(List.of(allowed.split(","))))));
         if (own

@@ -134,6 +134,11 @@ public final class ServletExchange implements HostedExchange {
     }
 
     @Override
+    public boolean hasServletObjects() {
+        return true;
+    }
+
+    @Override
     public HttpServletRequest servletRequest() {
         return request;
     }

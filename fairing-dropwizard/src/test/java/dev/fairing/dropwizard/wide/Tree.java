@@ -1,6 +1,7 @@
 package dev.fairing.dropwizard.wide;
 
 import com.codahale.metrics.annotation.Timed;
+import io.dropwizard.auth.Auth;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.Consumes;
@@ -57,6 +58,12 @@ public class Tree {
 
     /** No locator declares it, so nothing can know beforehand that it needs a servlet object. */
     public static class Surprise {
+        @GET
+        @Path("user")
+        public String user(@Auth Secured.User user, @Context HttpServletRequest request) {
+            return request.getRemoteUser() + " " + request.getAuthType();
+        }
+
         @GET
         public String address(@Context HttpServletRequest request, @Context HttpServletResponse response) {
             response.addHeader("X-Servlet", request.getRequestURI());

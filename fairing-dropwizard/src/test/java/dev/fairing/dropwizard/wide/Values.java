@@ -79,6 +79,17 @@ public class Values {
     }
 
     @GET
+    @Path("optionals/{p}")
+    public List<Object> optionals(
+            @PathParam("p") Optional<Integer> p,
+            @QueryParam("colour") @DefaultValue("BLUE") Optional<Colour> colour,
+            @HeaderParam("N") Optional<Long> n,
+            @CookieParam("c") Optional<String> c,
+            @MatrixParam("m") Optional<UUID> m) {
+        return List.of(p, colour, n, c, m);
+    }
+
+    @GET
     @Path("bean")
     public Paging bean(@BeanParam @Valid Paging paging) {
         return paging;
@@ -97,7 +108,7 @@ public class Values {
 
     @POST
     @Path("form")
-    public List<Object> form(@FormParam("city") String city, @FormParam("n") @DefaultValue("1") IntParam n) {
+    public List<Object> form(@FormParam("city") Optional<String> city, @FormParam("n") @DefaultValue("1") IntParam n) {
         return Arrays.asList(city, n.get());
     }
 

@@ -1,0 +1,282 @@
+package dev.fairing.dropwizard;
+
+import static dev.fairing.dropwizard.Probe.call;
+import static dev.fairing.dropwizard.Probe.get;
+import static dev.fairing.dropwizard.RunningService.YAML;
+import static dev.fairing.dropwizard.RunningService.yamlWith;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import dev.fairing.testkit.RawClient;
+import io.dropwizard.jackson.Jackson;
+import io.dropwizard.jetty.HttpConnectorFactory;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Dropwizard's settings hold on the direct lane. */
+class SettingsTest extends ServiceTest {
+    private static final String GZIP = "Accept-Encoding: gzip";
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "enabled: false",
+                "minimumEntitySize: 1KiB",
+                "deflateCompressionLevel: 1",
+                "compressedMimeTypes: [application/json]",
+                "excludedMimeTypes: [text/plain]",
+                "includedMethods: [PUT]",
+                "excludedPaths: ['/files/*']",
+                "includedPaths: ['*.txt']"
+            })
+    void gzipIsAppliedAsConfigured(String setting) {
+        assertSameReplies(
+                        yamlWith("server", "gzip: {" + setting + "}"),
+                        get("/text?n=500", GZIP),
+                        get("/text?n=5000", GZIP),
+                        get("/text?n=50000", GZIP),
+                        get("/text?n=500"),
+                        get("/files/a.txt", GZIP),
+                        get("/files/a.png", GZIP),
+                        call("PUT /text", "y".repeat(2000), GZIP))
+                .awaitCount("GET /text", "direct", 4);
+    }
+
+    @Test
+    void onlyAllowedMethodsPass() {
+        RunningService service = assertSameReplies(
+                yamlWith("server", "allowedMethods: [GET]"),
+                get("/text"),
+                call("PUT /text", "y"),
+                call("HEAD /text", null));
+        assertThat(call("PUT /text", "y").replyFrom(service)).startsWith("405");
+        service.awaitCount("GET /text", "direct", 1);
+    }
+
+    @Test
+    void theContextAndRootPathsAreKept() {
+        RunningService service = assertSameReplies(
+                yamlWith("server", "applicationContextPath: /app\nrootPath: /api/*"),
+                get("/app/api/where"),
+                get("/app/api"),
+                get("/app/api/"),
+                get("/app/apiwhere"),
+                get("/app/where"),
+                get("/where"),
+                get("/app"),
+                get("/APP/api/where"));
+        assertThat(service.get("/app/api/where").text()).isEqualTo("http://test/app/api/ where false");
+        service.awaitCount("GET /app/api/where", "direct", 2);
+    }
+
+    @Test
+    void aSimpleServerKeepsItsAdminContextOnTheSamePort() {
+        String yaml = """
+                server:
+                  type: simple
+                  applicationContextPath: /
+                  connector: {type: $TYPE, port: 0, bindHost: 127.0.0.1}
+                  requestLog: {appenders: []}
+                logging: {level: "OFF"}
+                """;
+        RunningService service =
+                assertSameReplies(yaml, get("/where"), get("/admin/ping"), get("/adminx"), get("/ADMIN/ping"));
+        assertThat(service.get("/admin/fairing").text()).contains("\"direct\" : 1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void forwardedHeadersCountOnlyIfTheyAreTrusted(boolean trusted) throws IOException {
+        RunningService service = assertSameReplies(
+                yamlWith("connector", "useForwardedHeaders: " + trusted),
+                get("/where", "X-Forwarded-For: 10.1.2.3", "X-Forwarded-Proto: https", "X-Forwarded-Host: shop.test"),
+                get("/where", "Forwarded: for=10.4.5.6;proto=https;host=shop.test:8443"),
+                get("/where", "X-Forwarded-Port: 81"),
+                get("/where"),
+                get("/text", "X-Forwarded-Port: none"));
+        service.awaitCount("GET /where", "direct", 4);
+        assertThat(service.logLines())
+                .filteredOn(line -> line.contains("/where"))
+                .first()
+                .asString()
+                .startsWith(trusted ? "10.1.2.3 " : "127.0.0.1 ");
+    }
+
+    @Test
+    void theServerAndDateHeadersCanBeSwitched() {
+        RunningService service = assertSameReplies(
+                yamlWith("connector", "useServerHeader: true\nuseDateHeader: false"), get("/text"), get("/%74ext"));
+        assertThat(service.get("/text").headers()).containsKey("Server").doesNotContainKey("Date");
+    }
+
+    @Test
+    void theLimitOnRequestHeadersHolds() {
+        RunningService service = start(Way.CONNECTOR, yamlWith("connector", "maxRequestHeaderSize: 2KiB"));
+        assertThat(service.get("/text", "X: " + "h".repeat(1900)).status()).isEqualTo(200);
+        assertThat(service.get("/text", "X: " + "h".repeat(2100)).status()).isEqualTo(431);
+        assertThat(service.get("/text?x=" + "q".repeat(1100), "X: " + "h".repeat(1100))
+                        .status())
+                .isEqualTo(431);
+        assertThat(service.get("/text?x=" + "q".repeat(2100)).status()).isEqualTo(414);
+    }
+
+    @Test
+    void anIdleConnectionIsClosed() {
+        try (RawClient client = new RawClient(start(Way.CONNECTOR, yamlWith("connector", "idleTimeout: 300ms"))
+                .port())) {
+            assertThat(client.send(RawClient.request("GET /text", null)).read().status())
+                    .isEqualTo(200);
+            assertThat(client.isClosedByServer()).isTrue();
+        }
+    }
+
+    @Test
+    void noMoreThanMaxThreadsRequestsRunAtOnce() throws InterruptedException {
+        RunningService service = start(Way.CONNECTOR, yamlWith("server", "maxThreads: 8"));
+        List<RawClient> clients = Stream.generate(
+                        () -> new RawClient(service.port()).send(RawClient.request("GET /held", null)))
+                .limit(12)
+                .toList();
+        sample.entered.acquire(8);
+        assertThat(sample.entered.tryAcquire(300, TimeUnit.MILLISECONDS)).isFalse();
+        sample.release.release(12);
+        assertThat(clients)
+                .allSatisfy(client -> assertThat(client.read().text()).isEqualTo("released"));
+        clients.forEach(RawClient::close);
+    }
+
+    @Test
+    void aStopAnswersAndLogsTheRequestsInFlightEvenIfTheyNeedJettysErrorPage() throws Exception {
+        RunningService service = start(Way.CONNECTOR, YAML);
+        int port = service.port();
+        try (RawClient plain = new RawClient(port).send(RawClient.request("GET /held", null));
+                RawClient error = new RawClient(port).send(RawClient.request("GET /held?status=404", null));
+                RawClient bridged = new RawClient(port).send(RawClient.request("GET /%68eld/../held", null))) {
+            bridged.read();
+            sample.entered.acquire(2);
+            CompletableFuture<Void> stopped = CompletableFuture.runAsync(service::close);
+            assertThat(bridged.isClosedByServer()).isTrue();
+            assertThatThrownBy(() -> new RawClient(port).close()).hasCauseInstanceOf(ConnectException.class);
+            sample.release.release(2);
+            assertThat(plain.read().summary()).isEqualTo("200 released");
+            assertThat(error.read().summary()).startsWith("404 <html>");
+            plain.shutdownOutput();
+            error.shutdownOutput();
+            stopped.get();
+        }
+        assertThat(service.logLines()).hasSize(3);
+    }
+
+    @Test
+    void aRequestIsCutOffAfterTheGracePeriod() throws Exception {
+        RunningService service = start(Way.CONNECTOR, yamlWith("server", "shutdownGracePeriod: 200ms"));
+        try (RawClient client = new RawClient(service.port()).send(RawClient.request("GET /held", null))) {
+            sample.entered.acquire();
+            try {
+                service.close();
+            } catch (RuntimeException e) {
+                // Jetty reports a grace period that has run out, if it notices before the connector does.
+                assertThat(e).hasRootCauseInstanceOf(TimeoutException.class);
+            }
+            assertThat(client.isClosedByServer()).isTrue();
+        }
+        assertThat(service.logLines()).singleElement().asString().contains("\"GET /held HTTP/1.1\" 503");
+    }
+
+    @Test
+    void jettysMetricsKeepTheirPrefixAndLevel() {
+        RunningService service =
+                start(Way.CONNECTOR, yamlWith("server", "metricPrefix: web\nresponseMeteredLevel: DETAILED"));
+        service.get("/text");
+        service.get("/%74ext/../text");
+        await().untilAsserted(() -> assertThat(service.environment()
+                        .metrics()
+                        .timer("web.get-requests")
+                        .getCount())
+                .isEqualTo(2));
+        assertThat(service.environment().metrics().getMeters())
+                .containsKey("web.200-responses")
+                .doesNotContainKey("web.2xx-responses");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "acceptorThreads: 2",
+                "headerCacheSize: 1KiB",
+                "httpCompliance: LEGACY",
+                "inheritChannel: true",
+                "inputBufferSize: 16KiB",
+                "minRequestDataPerSecond: 1KiB",
+                "minResponseDataPerSecond: 1KiB",
+                "useProxyProtocol: true"
+            })
+    void aKeyThatCannotBeHonouredStopsStartUpByName(String key) {
+        assertThatThrownBy(() -> start(Way.CONNECTOR, yamlWith("connector", key)))
+                .hasMessageContaining("[" + key.split(":", -1)[0] + "] cannot be honoured by type: fairing");
+    }
+
+    @Test
+    void everyKeyOfJettysConnectorIsHonouredOrRefused() {
+        Set<String> keys = Jackson.newObjectMapper()
+                .convertValue(new HttpConnectorFactory(), new TypeReference<Map<String, Object>>() {})
+                .keySet();
+        assertThat(keys)
+                .as("A new key needs a decision in ConnectorKeys, and a line in the docs")
+                .containsExactlyInAnyOrder(
+                        "type",
+                        "port",
+                        "bindHost",
+                        "inheritChannel",
+                        "headerCacheSize",
+                        "outputBufferSize",
+                        "maxRequestHeaderSize",
+                        "maxResponseHeaderSize",
+                        "inputBufferSize",
+                        "idleTimeout",
+                        "minResponseDataPerSecond",
+                        "minRequestDataPerSecond",
+                        "minBufferPoolSize",
+                        "bufferPoolIncrement",
+                        "maxBufferPoolSize",
+                        "acceptorThreads",
+                        "selectorThreads",
+                        "acceptQueueSize",
+                        "reuseAddress",
+                        "useServerHeader",
+                        "useDateHeader",
+                        "useForwardedHeaders",
+                        "useProxyProtocol",
+                        "httpCompliance",
+                        "uriCompliance",
+                        "requestCookieCompliance",
+                        "responseCookieCompliance");
+    }
+
+    @Test
+    void uriComplianceHolds() {
+        assertSameReplies(yamlWith("connector", "uriCompliance: LEGACY"), get("/files/a%2Fb"), get("//text"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"BUNDLE", "CONNECTOR"})
+    void aStreamThatFailsHalfwayDoesNotLookComplete(Way way) {
+        RunningService service = start(way, YAML);
+        assertThatThrownBy(() -> service.get("/torn")).isInstanceOf(UncheckedIOException.class);
+        assertThatThrownBy(() -> service.get("/torn", GZIP)).isInstanceOf(UncheckedIOException.class);
+    }
+}
