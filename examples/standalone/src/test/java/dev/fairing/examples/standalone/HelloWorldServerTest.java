@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The example as a process of its own, as bin/demo runs it. */
+/** The example as a process of its own, as bin/demo standalone runs it. */
 class HelloWorldServerTest {
     @Test
     void itGreetsValidatesAndAnswersAndLogsEveryBegunRequestThroughSigterm(@TempDir Path folder) throws Exception {
