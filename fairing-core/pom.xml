@@ -25,5 +25,12 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <!-- Only the package kotlin uses it, and only for resources that are written in Kotlin. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <version>2.2.21</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

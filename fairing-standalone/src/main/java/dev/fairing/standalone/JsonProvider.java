@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonView;
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -36,7 +37,9 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -46,18 +49,40 @@ import org.jspecify.annotations.Nullable;
 @Produces({MediaType.APPLICATION_JSON, MediaType.WILDCARD})
 final class JsonProvider implements MessageBodyReader<Object>, MessageBodyWriter<Object>, Preparable {
     private final ObjectMapper mapper;
+    private final @Nullable Integer maxDepth;
 
     @Context
     private @Nullable Providers providers;
 
-    JsonProvider(ObjectMapper mapper) {
+    /** @param maxDepth null leaves each mapper its own limit */
+    JsonProvider(ObjectMapper mapper, @Nullable Integer maxDepth) {
         this.mapper = mapper;
+        this.maxDepth = maxDepth;
     }
 
     static ObjectMapper defaultMapper() {
         return new ObjectMapper()
                 .registerModules(new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule())
+                .registerModules(languageModules())
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    }
+
+    /** Only these two are looked for: any module that happens to be on the class path would change replies unasked. */
+    private static List<com.fasterxml.jackson.databind.Module> languageModules() {
+        List<com.fasterxml.jackson.databind.Module> modules = new ArrayList<>();
+        for (String name : List.of("kotlin.KotlinModule", "scala.DefaultScalaModule")) {
+            try {
+                modules.add(Class.forName("com.fasterxml.jackson.module." + name)
+                        .asSubclass(com.fasterxml.jackson.databind.Module.class)
+                        .getConstructor()
+                        .newInstance());
+            } catch (ClassNotFoundException absent) {
+                continue;
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException("Jackson's " + name + " cannot be made. Set an objectMapper", e);
+            }
+        }
+        return modules;
     }
 
     @Override
@@ -77,7 +102,7 @@ final class JsonProvider implements MessageBodyReader<Object>, MessageBodyWriter
                 ? chosen.writerFor(
                         chosen.getTypeFactory().constructSpecializedType(chosen.constructType(genericType), type))
                 : chosen.writer();
-        return new Prepared(chosen, genericType, view, view == null ? writer : writer.withView(view));
+        return new Prepared(chosen, maxDepth, genericType, view, view == null ? writer : writer.withView(view));
     }
 
     private static boolean isJson(MediaType type) {
@@ -124,12 +149,19 @@ final class JsonProvider implements MessageBodyReader<Object>, MessageBodyWriter
 
     static final class Prepared implements MessageBodyReader<Object>, MessageBodyWriter<Object> {
         private final ObjectMapper mapper;
+        private final @Nullable Integer maxDepth;
         private final Type genericType;
         private final @Nullable Class<?> view;
         private final ObjectWriter writer;
         private volatile @Nullable ObjectReader reader;
 
-        Prepared(ObjectMapper mapper, Type genericType, @Nullable Class<?> view, ObjectWriter writer) {
+        Prepared(
+                ObjectMapper mapper,
+                @Nullable Integer maxDepth,
+                Type genericType,
+                @Nullable Class<?> view,
+                ObjectWriter writer) {
+            this.maxDepth = maxDepth;
             this.mapper = mapper;
             this.genericType = genericType;
             this.view = view;
@@ -173,6 +205,14 @@ final class JsonProvider implements MessageBodyReader<Object>, MessageBodyWriter
                 json = mapper.readerFor(mapper.constructType(genericType))
                         .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
                 json = view == null ? json : json.withView(view);
+                if (maxDepth != null) {
+                    // On a copy, since the application may use its mapper for other things.
+                    JsonFactory factory = mapper.getFactory().copy().setCodec(mapper);
+                    json = json.with(factory.setStreamReadConstraints(factory.streamReadConstraints()
+                            .rebuild()
+                            .maxNestingDepth(maxDepth)
+                            .build()));
+                }
                 reader = json;
             }
             return json;

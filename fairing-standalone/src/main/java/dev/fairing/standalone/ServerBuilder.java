@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairing.core.application.ApplicationHost;
+import dev.fairing.core.request.BodyLimits;
 import dev.fairing.netty.HttpLimits;
 import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.accesslog.AccessLogOptions;
+import dev.fairing.standalone.entities.MoreEntities;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.validation.ValidatorFactory;
 import jakarta.ws.rs.core.Application;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +55,12 @@ public final class ServerBuilder {
     private int maxRequestLine = HttpLimits.DEFAULT.maxRequestLine();
     private int maxHeaders = HttpLimits.DEFAULT.maxHeaders();
     private Duration idleTimeout = HttpLimits.DEFAULT.idleTimeout();
-    private long maxBufferedBody = 10 * 1024 * 1024;
+    private long maxBufferedBody = BodyLimits.DEFAULT.maxBuffered();
+    private long maxSpooledBody = BodyLimits.DEFAULT.maxSpooled();
+    private int maxFormFields = BodyLimits.DEFAULT.maxFields();
+    private int maxParts = BodyLimits.DEFAULT.maxParts();
+    private Path spoolDirectory = BodyLimits.DEFAULT.spoolDirectory();
+    private @Nullable Integer maxJsonDepth;
 
     ServerBuilder() {}
 
@@ -187,6 +196,40 @@ public final class ServerBuilder {
         return this;
     }
 
+    /** In bytes, for a multipart body or a File, which go to a temporary file. Default: 256 MiB. */
+    public ServerBuilder maxSpooledBody(long bytes) {
+        maxSpooledBody = atLeast(0, "maxSpooledBody", bytes);
+        return this;
+    }
+
+    /** Where those temporary files go. Default: {@code java.io.tmpdir}. */
+    public ServerBuilder spoolDirectory(Path directory) {
+        if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
+            throw new IllegalArgumentException(
+                    "spoolDirectory is " + directory + ". It must be a directory that can be written to");
+        }
+        spoolDirectory = directory;
+        return this;
+    }
+
+    /** How many parts a multipart body may have. Default: 1,000. */
+    public ServerBuilder maxParts(int count) {
+        maxParts = (int) atLeast(1, "maxParts", count);
+        return this;
+    }
+
+    /** How many fields a form or a query may have. Default: 10,000. */
+    public ServerBuilder maxFormFields(int count) {
+        maxFormFields = (int) atLeast(1, "maxFormFields", count);
+        return this;
+    }
+
+    /** How deep the JSON of a request may nest. Default: the mapper's own limit, which is 1,000 unless it was changed. */
+    public ServerBuilder maxJsonDepth(int depth) {
+        maxJsonDepth = (int) atLeast(1, "maxJsonDepth", depth);
+        return this;
+    }
+
     /** How long a client may be silent, or not read. Default: 30 seconds. */
     public ServerBuilder idleTimeout(Duration timeout) {
         atLeast(1, "idleTimeout in milliseconds", timeout.toMillis());
@@ -209,7 +252,9 @@ public final class ServerBuilder {
      */
     public FairingServer start() {
         List<Object> defaults = new ArrayList<>(DefaultMappers.all());
-        defaults.add(new JsonProvider(objectMapper != null ? objectMapper : JsonProvider.defaultMapper()));
+        defaults.add(
+                new JsonProvider(objectMapper != null ? objectMapper : JsonProvider.defaultMapper(), maxJsonDepth));
+        defaults.addAll(MoreEntities.providers());
         BeanValidation validation =
                 new BeanValidation(validatorFactory != null ? validatorFactory : BeanValidation.defaultFactory());
         return new FairingServer(
@@ -217,7 +262,12 @@ public final class ServerBuilder {
                 ApplicationHost.link(
                         application,
                         new ApplicationHost.Settings(
-                                List.copyOf(components), defaults, validation, rootPath, maxBufferedBody)));
+                                List.copyOf(components),
+                                defaults,
+                                validation,
+                                rootPath,
+                                new BodyLimits(
+                                        maxBufferedBody, maxSpooledBody, maxFormFields, maxParts, spoolDirectory))));
     }
 
     int adminPort() {

@@ -18,6 +18,8 @@ class ArchitectureTest {
         classes()
                 .that()
                 .resideInAPackage("dev.fairing.core..")
+                .and()
+                .resideOutsideOfPackage("dev.fairing.core.kotlin")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(

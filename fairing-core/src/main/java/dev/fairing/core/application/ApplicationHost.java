@@ -20,7 +20,9 @@ import dev.fairing.core.providers.ProviderSet;
 import dev.fairing.core.providers.Ranked;
 import dev.fairing.core.providers.Registration;
 import dev.fairing.core.providers.Registry;
+import dev.fairing.core.providers.ServiceFeatures;
 import dev.fairing.core.providers.StandardEntities;
+import dev.fairing.core.request.BodyLimits;
 import dev.fairing.core.request.RequestSettings;
 import dev.fairing.core.response.WriterChoices;
 import dev.fairing.core.routing.Percent;
@@ -48,14 +50,13 @@ public final class ApplicationHost implements Host, Endpoints {
      * @param components resources and providers beside those of the application, as classes or instances
      * @param defaults readers, writers and mappers that give way to the application's own
      * @param rootPath the path above the application's own {@code @ApplicationPath}
-     * @param maxBufferedBody the most bytes of a request body that are read into memory
      */
     public record Settings(
             List<Object> components,
             List<Object> defaults,
             Validation validation,
             String rootPath,
-            long maxBufferedBody) {}
+            BodyLimits limits) {}
 
     private final Registry registry;
     private final ProviderSet providers = new ProviderSet();
@@ -87,13 +88,14 @@ public final class ApplicationHost implements Host, Endpoints {
                 .filter(Objects::nonNull)
                 .<Object>flatMap(Collection::stream)
                 .forEach(registry::register);
+        ServiceFeatures.addTo(registry, problems);
         Contexts contexts = new Contexts(application, registry, providers);
         binder = new Binder(contexts);
         singletons = new Singletons(contexts);
         registry.runFeatures(singletons, problems);
 
         Registry builtIn = new Registry(Map.of());
-        Stream.concat(StandardEntities.providers().stream(), settings.defaults.stream())
+        Stream.concat(StandardEntities.providers(settings.limits.maxFields()).stream(), settings.defaults.stream())
                 .forEach(builtIn::register);
         providers.addAll(registry, false, singletons, problems);
         providers.addAll(builtIn, true, singletons, problems);
@@ -104,8 +106,7 @@ public final class ApplicationHost implements Host, Endpoints {
         preMatching = filters.preMatching(problems);
         global = filters.global(problems);
         validation = settings.validation;
-        requestSettings =
-                new RequestSettings(basePath(application, settings.rootPath), settings.maxBufferedBody, providers);
+        requestSettings = new RequestSettings(basePath(application, settings.rootPath), settings.limits, providers);
         linker = new Linker(this, problems);
     }
 

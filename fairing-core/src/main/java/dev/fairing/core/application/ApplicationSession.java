@@ -87,6 +87,8 @@ final class ApplicationSession extends RequestState implements ApplicationReply.
 
     @Override
     public Suspension suspend() {
+        // From here on another thread may end the request, and it must find the spool that this one fills.
+        spool();
         return new Suspension(call());
     }
 

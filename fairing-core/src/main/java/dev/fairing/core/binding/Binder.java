@@ -3,6 +3,8 @@ package dev.fairing.core.binding;
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.engine.Call;
+import dev.fairing.core.kotlin.Coroutine;
+import dev.fairing.core.kotlin.Nullness;
 import dev.fairing.core.linking.ValueSource;
 import dev.fairing.core.model.Generics;
 import dev.fairing.core.model.Problems;
@@ -18,9 +20,11 @@ import jakarta.ws.rs.container.ResourceContext;
 import jakarta.ws.rs.container.Suspended;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.ext.ParamConverterProvider;
+import jakarta.ws.rs.sse.SseEventSink;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,6 +66,7 @@ public final class Binder {
     public List<ValueSource> arguments(ResourceMethod method, boolean root, Problems problems) {
         List<ValueSource> sources = new ArrayList<>();
         int entities = 0;
+        Nullness nullness = Nullness.of(method.handling());
         for (int i = 0; i < method.annotated().getParameterCount(); i++) {
             Type type = Generics.resolve(method.annotated().getGenericParameterTypes()[i], method.resourceClass());
             Slot slot = Slot.of(
@@ -73,13 +78,18 @@ public final class Binder {
             if (root) {
                 checkVariable(slot, method, problems);
             }
-            if (slot.isInjected()) {
-                sources.add(value(slot, List.of(), problems));
+            if (slot.raw() == SseEventSink.class && slot.has(Context.class) && method.httpMethod() != null) {
+                checkSink(method, problems);
+                sources.add(contexts.events.sinks());
+            } else if (slot.isInjected()) {
+                sources.add(required(value(slot, List.of(), problems), slot, nullness.ofParameter(i), problems));
             } else if (method.httpMethod() == null) {
                 problems.add(
                         slot.where(),
                         "a sub-resource locator cannot take a body or suspend",
                         "Annotate parameter " + (i + 1) + ", or give the method an HTTP method");
+            } else if (method.suspends() && i == method.annotated().getParameterCount() - 1) {
+                sources.add(Coroutine.source());
             } else if (slot.has(Suspended.class) || slot.raw() == AsyncResponse.class) {
                 if (!slot.has(Suspended.class) || slot.raw() != AsyncResponse.class) {
                     problems.add(
@@ -94,10 +104,42 @@ public final class Binder {
                         "several parameters have no annotation, and only one can be the body",
                         "Add @QueryParam or another annotation to parameter " + (i + 1));
             } else {
-                sources.add(entity(slot));
+                sources.add(required(entity(slot), slot, nullness.ofParameter(i), problems));
             }
         }
         return sources;
+    }
+
+    private static void checkSink(ResourceMethod method, Problems problems) {
+        long replies = Arrays.stream(method.handling().getParameterTypes())
+                .filter(type -> type == SseEventSink.class || type == AsyncResponse.class)
+                .count();
+        if (replies > 1 || (method.returnType() != void.class && method.returnType() != Void.class)) {
+            problems.add(
+                    method.name(),
+                    "its SseEventSink is its reply, so it can have no other",
+                    "Make it void, with one sink and no AsyncResponse");
+        }
+    }
+
+    /** Kotlin would meet a null with a NullPointerException, though the fault is the client's. */
+    private static ValueSource required(ValueSource source, Slot slot, Nullness.Kind kind, Problems problems) {
+        if (kind == Nullness.Kind.NULLABLE) {
+            return source;
+        }
+        Param param = Param.of(slot.annotations());
+        if (kind == Nullness.Kind.DEFAULTED && param != null && !slot.has(DefaultValue.class)) {
+            problems.add(
+                    slot.where(), "the Kotlin default of " + param + " would never be used", "Give it a @DefaultValue");
+        }
+        String message = param == null ? "The request needs a body" : param + " is required";
+        return call -> {
+            Object value = source.get(call);
+            if (value == null) {
+                throw new BadRequestException(message);
+            }
+            return value;
+        };
     }
 
     /** Whether a parameter with these annotations is the request's body. */

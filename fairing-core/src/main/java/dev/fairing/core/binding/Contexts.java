@@ -1,6 +1,7 @@
 package dev.fairing.core.binding;
 
 import dev.fairing.core.engine.Call;
+import dev.fairing.core.events.Events;
 import dev.fairing.core.linking.Endpoint;
 import dev.fairing.core.linking.ValueSource;
 import dev.fairing.core.model.Problems;
@@ -14,6 +15,8 @@ import jakarta.ws.rs.core.Request;
 import jakarta.ws.rs.core.SecurityContext;
 import jakarta.ws.rs.core.UriInfo;
 import jakarta.ws.rs.ext.Providers;
+import jakarta.ws.rs.sse.Sse;
+import jakarta.ws.rs.sse.SseEventSink;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -27,13 +30,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects that {@code @Context} can ask for. */
 public final class Contexts {
+    final Events events;
     private final Map<Class<?>, Object> shared = new LinkedHashMap<>();
     private final Map<Class<?>, Function<RequestState, Object>> perRequest = new LinkedHashMap<>();
 
     public Contexts(Application application, Configuration configuration, Providers providers) {
+        events = new Events(providers);
         shared.put(Application.class, application);
         shared.put(Configuration.class, configuration);
         shared.put(Providers.class, providers);
+        shared.put(Sse.class, events);
         perRequest.put(UriInfo.class, RequestState::uri);
         perRequest.put(HttpHeaders.class, RequestState::headers);
         perRequest.put(Request.class, request -> request.requestContext().getRequest());
@@ -69,7 +75,12 @@ public final class Contexts {
             return proxy(slot.raw(), () -> source.apply(RequestState.current()));
         }
         Object constant = shared.get(slot.raw());
-        if (constant == null) {
+        if (slot.raw() == SseEventSink.class) {
+            problems.add(
+                    slot.where(),
+                    "an SseEventSink is the reply of one resource method",
+                    "Make it a parameter of that method");
+        } else if (constant == null) {
             String known = Stream.concat(perRequest.keySet().stream(), shared.keySet().stream())
                     .map(Class::getSimpleName)
                     .sorted()

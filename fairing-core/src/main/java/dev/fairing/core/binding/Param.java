@@ -1,5 +1,6 @@
 package dev.fairing.core.binding;
 
+import dev.fairing.core.multipart.FormParts;
 import dev.fairing.core.request.Cookies;
 import dev.fairing.core.request.RequestState;
 import jakarta.ws.rs.CookieParam;
@@ -71,7 +72,10 @@ public record Param(Kind kind, String name) {
             case MATRIX -> request.uri().matrix().values(name, decoded);
             case HEADER -> request.headerLines(name);
             case COOKIE -> cookies(request).stream().map(Cookie::getValue).toList();
-            case FORM -> request.body().form().values(name, decoded);
+            case FORM ->
+                FormParts.areSent(request)
+                        ? FormParts.texts(request, name)
+                        : request.body().form().values(name, decoded);
         };
     }
 

@@ -3,13 +3,16 @@ package dev.fairing.core.binding;
 import dev.fairing.core.linking.ValueSource;
 import dev.fairing.core.model.Generics;
 import dev.fairing.core.model.Problems;
+import dev.fairing.core.multipart.FormParts;
 import dev.fairing.core.request.RequestState;
 import jakarta.ws.rs.BadRequestException;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Cookie;
+import jakarta.ws.rs.core.EntityPart;
 import jakarta.ws.rs.core.PathSegment;
+import java.io.InputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -66,6 +69,14 @@ final class ParamBinder {
             };
         }
 
+        if (whole == null
+                && param.kind() == Param.Kind.FORM
+                && (element == EntityPart.class || element == InputStream.class)) {
+            return call -> shape.build.apply(FormParts.named(RequestState.of(call), param.name()).stream()
+                    .limit(shape.many ? Long.MAX_VALUE : 1)
+                    .<Object>map(part -> element == EntityPart.class ? part : part.getContent())
+                    .toList());
+        }
         Converters.Converter converter = whole != null ? whole : converters.find(shape.element, slot.annotations());
         if (converter == null) {
             problems.add(

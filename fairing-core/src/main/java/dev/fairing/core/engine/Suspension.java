@@ -2,6 +2,7 @@ package dev.fairing.core.engine;
 
 import jakarta.ws.rs.ServiceUnavailableException;
 import jakarta.ws.rs.container.AsyncResponse;
+import jakarta.ws.rs.container.ConnectionCallback;
 import jakarta.ws.rs.container.TimeoutHandler;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
@@ -38,6 +39,7 @@ public class Suspension implements AsyncResponse {
     private final AtomicReference<@Nullable Future<?>> timeout = new AtomicReference<>();
     private final AsyncCallbacks callbacks = new AsyncCallbacks();
     private volatile @Nullable TimeoutHandler timeoutHandler;
+    private volatile @Nullable Runnable onDisconnect;
 
     public Suspension(Call call) {
         this.call = call;
@@ -70,6 +72,20 @@ public class Suspension implements AsyncResponse {
             callbacks.disconnected(this);
             responder.abandon();
         });
+        Runnable action = onDisconnect;
+        if (action != null) {
+            action.run();
+        }
+    }
+
+    /** Unlike a {@link ConnectionCallback}, the action also runs if the client is lost after the reply has begun. */
+    public void whenDisconnected(Runnable action) {
+        onDisconnect = action;
+    }
+
+    /** Resumes with a reply that the caller has made, so that it can write the entity its own way. */
+    public boolean resumeWith(Reply reply) {
+        return leave(State.RESUMED, () -> responder.respond(reply));
     }
 
     @Override

@@ -41,7 +41,7 @@ final class LinkedRoute implements Routable {
         if (check != null) {
             needed.add(call -> check.check(call.resource(), call.arguments()));
         }
-        needed.add(Route.invoking(method.handling()));
+        needed.add(invocation(endpoint));
         Checks.OfResult resultCheck = endpoint.checks().result();
         if (resultCheck != null && httpMethod() != null) {
             needed.add(call -> {
@@ -52,6 +52,17 @@ final class LinkedRoute implements Routable {
             });
         }
         this.route = new Route(endpoint.filters(), needed, method.nonBlocking());
+    }
+
+    /** A continuation is the last argument and so goes innermost, where the others see its result as a stage. */
+    private static Route.Step invocation(Endpoint endpoint) {
+        Route.Step step = Route.invoking(endpoint.method().handling());
+        for (int i = endpoint.arguments().size() - 1; i >= 0; i--) {
+            if (endpoint.arguments().get(i) instanceof Surrounding surrounding) {
+                step = surrounding.around(step, i);
+            }
+        }
+        return step;
     }
 
     private static Route.Step bind(ValueSource[] sources) {

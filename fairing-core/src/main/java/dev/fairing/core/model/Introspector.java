@@ -13,7 +13,9 @@ import jakarta.ws.rs.core.Response;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -84,7 +86,8 @@ public final class Introspector {
         }
         Consumes consumes = nearest(Consumes.class, annotated, type);
         Produces produces = nearest(Produces.class, annotated, type);
-        Type returnType = Generics.resolve(handling.getGenericReturnType(), type);
+        Type returnType =
+                Generics.resolve(suspends(handling) ? resumedType(handling) : handling.getGenericReturnType(), type);
         return new ResourceMethod(
                 written,
                 handling,
@@ -103,6 +106,23 @@ public final class Introspector {
                 !locator
                         && (handling.isAnnotationPresent(NonBlocking.class)
                                 || nearest(NonBlocking.class, annotated, type) != null));
+    }
+
+    static boolean suspends(Method method) {
+        int count = method.getParameterCount();
+        return count > 0 && method.getParameterTypes()[count - 1].getName().equals("kotlin.coroutines.Continuation");
+    }
+
+    /** The T of a suspend function's {@code Continuation<? super T>}. */
+    private static Type resumedType(Method method) {
+        Type resumed = method.getGenericParameterTypes()[method.getParameterCount() - 1]
+                        instanceof ParameterizedType continuation
+                ? continuation.getActualTypeArguments()[0]
+                : Object.class;
+        if (resumed instanceof WildcardType wildcard) {
+            resumed = wildcard.getLowerBounds().length == 0 ? Object.class : wildcard.getLowerBounds()[0];
+        }
+        return resumed.getTypeName().equals("kotlin.Unit") ? void.class : resumed;
     }
 
     private static @Nullable Type entityType(Type returnType) {

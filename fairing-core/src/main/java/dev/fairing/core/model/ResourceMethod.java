@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param annotated the method that carries the Jakarta REST annotations, which {@code handling} may override
  * @param httpMethod null for a locator
  * @param annotations those that a writer is shown
- * @param returnType with the resource class's type arguments filled in
+ * @param returnType with the resource class's type arguments filled in; of a suspend function, what it resumes with
  * @param entityType the generic type that a writer is shown, or null where only the entity itself can tell
  */
 @SuppressWarnings("ArrayRecordComponent")
@@ -36,6 +36,11 @@ public record ResourceMethod(
     /** A name such as {@code ItemResource#find}. */
     public String name() {
         return Problems.nameOf(resourceClass, handling);
+    }
+
+    /** Whether it is a Kotlin {@code suspend} function. */
+    public boolean suspends() {
+        return Introspector.suspends(handling);
     }
 
     /** The class of sub-resource that a locator declares. What it returns may be a subclass. */

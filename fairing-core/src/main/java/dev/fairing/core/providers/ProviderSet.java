@@ -1,7 +1,9 @@
 package dev.fairing.core.providers;
 
+import dev.fairing.core.binding.Contexts;
 import dev.fairing.core.binding.Singletons;
 import dev.fairing.core.model.Problems;
+import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.ext.ContextResolver;
 import jakarta.ws.rs.ext.ExceptionMapper;
@@ -24,6 +26,17 @@ public final class ProviderSet implements Providers {
     private final ProviderTable mappers = new ProviderTable(ExceptionMapper.class);
     private final ProviderTable resolvers = new ProviderTable(ContextResolver.class);
     private final Map<Class<?>, Optional<Object>> mapperByFailure = new ConcurrentHashMap<>();
+
+    /** A set of only these providers, for work that belongs to no application. */
+    public static Providers of(List<Object> providers) {
+        ProviderSet set = new ProviderSet();
+        Registry registry = new Registry(Map.of());
+        providers.forEach(registry::register);
+        Problems problems = new Problems();
+        set.addAll(registry, true, new Singletons(new Contexts(new Application(), registry, set)), problems);
+        problems.throwIfAny();
+        return set;
+    }
 
     /**
      * Adds the readers, writers, mappers and resolvers of a registry.

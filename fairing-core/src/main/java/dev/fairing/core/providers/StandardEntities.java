@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.model.Generics;
+import dev.fairing.core.multipart.PartsReader;
+import dev.fairing.core.multipart.PartsWriter;
 import dev.fairing.core.request.Fields;
+import dev.fairing.core.request.RequestState;
 import dev.fairing.core.routing.MediaTypes;
 import jakarta.ws.rs.BadRequestException;
 import jakarta.ws.rs.Consumes;
@@ -38,11 +41,11 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Function;
 
-/** The readers and writers of Jakarta REST 4.2.4 for text, bytes, streams, forms and plain values. */
+/** The readers and writers of Jakarta REST 4.2.4 for text, bytes, streams, files, forms, parts and plain values. */
 public final class StandardEntities {
     private StandardEntities() {}
 
-    public static List<Object> providers() {
+    public static List<Object> providers(int maxFormFields) {
         return List.of(
                 new Text(),
                 new Bytes(),
@@ -50,8 +53,11 @@ public final class StandardEntities {
                 new CharacterStream(),
                 new Streamed(),
                 new FileContent(),
-                new FormEntity(),
-                new FormMap(),
+                new FormEntity(maxFormFields),
+                new FormMap(maxFormFields),
+                new PartsReader(),
+                new PartsWriter.Declared(),
+                new PartsWriter.Undeclared(),
                 new PlainValue());
     }
 
@@ -176,7 +182,12 @@ public final class StandardEntities {
     }
 
     @Produces({MediaType.APPLICATION_OCTET_STREAM, MediaType.WILDCARD})
-    private static final class FileContent extends Writing<File> {
+    private static final class FileContent extends Both<File> {
+        @Override
+        File read(Class<File> type, Annotation[] annotations, MediaType mediaType, InputStream in) throws IOException {
+            return RequestState.current().spool().copy(in).toFile();
+        }
+
         @Override
         void write(File entity, MediaType type, MultivaluedMap<String, Object> headers, OutputStream out)
                 throws IOException {
@@ -187,9 +198,15 @@ public final class StandardEntities {
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Produces(MediaType.APPLICATION_FORM_URLENCODED)
     private static final class FormEntity extends Both<Form> {
+        private final int maxFields;
+
+        FormEntity(int maxFields) {
+            this.maxFields = maxFields;
+        }
+
         @Override
         Form read(Class<Form> type, Annotation[] annotations, MediaType mediaType, InputStream in) throws IOException {
-            return new Form(readForm(annotations, mediaType, in));
+            return new Form(readForm(annotations, mediaType, in, maxFields));
         }
 
         @Override
@@ -202,6 +219,12 @@ public final class StandardEntities {
     @Consumes(MediaType.APPLICATION_FORM_URLENCODED)
     @Produces(MediaType.APPLICATION_FORM_URLENCODED)
     private static final class FormMap extends Both<MultivaluedMap<String, String>> {
+        private final int maxFields;
+
+        FormMap(int maxFields) {
+            this.maxFields = maxFields;
+        }
+
         @Override
         MultivaluedMap<String, String> read(
                 Class<MultivaluedMap<String, String>> type,
@@ -209,7 +232,7 @@ public final class StandardEntities {
                 MediaType mediaType,
                 InputStream in)
                 throws IOException {
-            return readForm(annotations, mediaType, in);
+            return readForm(annotations, mediaType, in, maxFields);
         }
 
         @Override
@@ -223,9 +246,9 @@ public final class StandardEntities {
         }
     }
 
-    private static MultivaluedMap<String, String> readForm(Annotation[] annotations, MediaType type, InputStream in)
-            throws IOException {
-        return Fields.ofForm(in.readAllBytes(), type)
+    private static MultivaluedMap<String, String> readForm(
+            Annotation[] annotations, MediaType type, InputStream in, int maxFields) throws IOException {
+        return Fields.ofForm(in.readAllBytes(), type, maxFields)
                 .toMap(Arrays.stream(annotations).noneMatch(Encoded.class::isInstance));
     }
 

@@ -1,15 +1,19 @@
 package dev.fairing.core.request;
 
+import dev.fairing.core.model.Generics;
 import jakarta.ws.rs.NotSupportedException;
+import jakarta.ws.rs.core.EntityPart;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.MessageBodyReader;
 import jakarta.ws.rs.ext.Providers;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An entity parameter, which remembers the reader for the media type that it met last. */
@@ -19,12 +23,23 @@ public final class EntityReader {
     final Class<?> type;
     final Type genericType;
     final Annotation[] annotations;
+    final boolean readsParts;
     private volatile @Nullable Choice last;
 
     public EntityReader(Class<?> type, Type genericType, Annotation[] annotations) {
         this.type = type;
         this.genericType = genericType;
         this.annotations = annotations;
+        this.readsParts = isPartList(type, genericType);
+    }
+
+    public static boolean isPartList(Class<?> type, Type genericType) {
+        return type == List.class && Generics.argument(genericType, List.class) == EntityPart.class;
+    }
+
+    /** Whether the body goes to a temporary file, and not into memory. */
+    boolean spools() {
+        return readsParts || type == File.class;
     }
 
     /** Whether the resource reads the body itself, at its own pace, so that no limit on size applies. */

@@ -17,9 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Named values from a query, a form or a segment's matrix parameters, in order. Values are decoded when asked for. */
 public final class Fields {
-    public static final int MAX_FIELDS = 10_000;
 
-    static final Fields NONE = new Fields("", '&', UTF_8, "");
+    static final Fields NONE = new Fields("", '&', UTF_8, "", 0);
 
     private final List<String> namesAndValues = new ArrayList<>();
     private final boolean form;
@@ -31,7 +30,7 @@ public final class Fields {
      * @param separator an ampersand, with which a plus stands for a space, or a semicolon
      * @param source what a client is told is malformed
      */
-    Fields(String text, char separator, Charset charset, String source) {
+    Fields(String text, char separator, Charset charset, String source, int maxFields) {
         this.form = separator == '&';
         this.charset = charset;
         this.source = source;
@@ -42,8 +41,8 @@ public final class Fields {
                 equals = equals < 0 && text.charAt(end) == '=' ? end : equals;
             }
             if (end > start) {
-                if (namesAndValues.size() == 2 * MAX_FIELDS) {
-                    throw new BadRequestException("The " + source + " has more than " + MAX_FIELDS + " fields");
+                if (namesAndValues.size() == 2L * maxFields) {
+                    throw new BadRequestException("The " + source + " has more than " + maxFields + " fields");
                 }
                 namesAndValues.add(decode(text.substring(start, equals < 0 ? end : equals)));
                 namesAndValues.add(equals < 0 ? "" : text.substring(equals + 1, end));
@@ -70,8 +69,8 @@ public final class Fields {
         return map;
     }
 
-    public static Fields ofForm(byte[] body, @Nullable MediaType type) {
-        return new Fields(new String(body, ISO_8859_1), '&', MediaTypes.requestCharset(type), "form");
+    public static Fields ofForm(byte[] body, @Nullable MediaType type, int maxFields) {
+        return new Fields(new String(body, ISO_8859_1), '&', MediaTypes.requestCharset(type), "form", maxFields);
     }
 
     private String value(int name, boolean decoded) {

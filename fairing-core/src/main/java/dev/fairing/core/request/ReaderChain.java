@@ -42,7 +42,7 @@ final class ReaderChain extends InterceptorChain implements ReaderInterceptorCon
                 state.settings.providers(),
                 mediaType,
                 getHeaders(),
-                reader.streams() ? stream : state.body().limited(stream));
+                reader.streams() ? stream : state.body().limited(stream, reader.spools()));
     }
 
     @Override

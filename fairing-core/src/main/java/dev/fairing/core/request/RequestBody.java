@@ -24,6 +24,7 @@ public final class RequestBody {
     private final RequestState state;
     private InputStream stream;
     private @Nullable Fields form;
+    private @Nullable Object parts;
 
     RequestBody(RequestState state) {
         this.state = state;
@@ -56,17 +57,30 @@ public final class RequestBody {
             if (type == null || !type.isCompatible(MediaType.APPLICATION_FORM_URLENCODED_TYPE)) {
                 return Fields.NONE;
             }
-            byte[] raw = blamingTheClient(() -> limited(stream).readAllBytes());
+            byte[] raw = blamingTheClient(() -> limited(stream, false).readAllBytes());
             stream = new ByteArrayInputStream(raw);
             Object decoded = read(new EntityReader(byte[].class, byte[].class, NO_ANNOTATIONS));
             stream = new ByteArrayInputStream(raw);
-            form = Fields.ofForm((byte[]) requireNonNull(decoded), type);
+            form = Fields.ofForm(
+                    (byte[]) requireNonNull(decoded),
+                    type,
+                    state.settings.limits().maxFields());
         }
         return form;
     }
 
-    /** Runs the reader interceptors, and then the reader. */
+    /** Runs the reader interceptors, and then the reader. Parts are read once, however many parameters want them. */
     public @Nullable Object read(EntityReader reader) throws IOException {
+        if (!reader.readsParts) {
+            return readAnew(reader);
+        }
+        if (parts == null) {
+            parts = readAnew(reader);
+        }
+        return parts;
+    }
+
+    private @Nullable Object readAnew(EntityReader reader) throws IOException {
         MediaType type = MediaTypes.ofRequest(state.header(HttpHeaders.CONTENT_TYPE));
         if (type == null
                 && !reader.canRead(state.settings.providers(), MediaType.APPLICATION_OCTET_STREAM_TYPE)
@@ -78,9 +92,11 @@ public final class RequestBody {
         return blamingTheClient(() -> Optional.ofNullable(chain.proceed())).orElse(null);
     }
 
-    /** Holds a stream to the limit on what is read into memory. A declared length past it is refused unread. */
-    InputStream limited(InputStream source) throws RequestBodyException {
-        long limit = state.settings.maxBufferedBody();
+    /** Holds a stream to the limit on what is read into memory, or spooled. A declared length past it is refused unread. */
+    InputStream limited(InputStream source, boolean spooled) throws RequestBodyException {
+        long limit = spooled
+                ? state.settings.limits().maxSpooled()
+                : state.settings.limits().maxBuffered();
         String declared = state.call.exchange().header(HttpHeaders.CONTENT_LENGTH);
         if (declared != null && Long.parseLong(declared) > limit) {
             throw LimitedStream.tooLarge(limit);

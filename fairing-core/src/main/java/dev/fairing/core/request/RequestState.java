@@ -8,6 +8,7 @@ import dev.fairing.core.routing.HeaderLists;
 import dev.fairing.core.routing.PathMatch;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.ext.Providers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public abstract class RequestState implements Session, Matching.Subject {
     private @Nullable RequestUri uri;
     private @Nullable RequestHeaders headers;
     private @Nullable RequestBody body;
+    private @Nullable Spool spool;
     private @Nullable FilterRequest context;
     private Stage stage = Stage.START;
 
@@ -48,6 +50,12 @@ public abstract class RequestState implements Session, Matching.Subject {
         return current;
     }
 
+    /** The providers of the request that this thread is serving, if it is serving one. */
+    public static @Nullable Providers currentProviders() {
+        RequestState current = CURRENT.get();
+        return current == null ? null : current.settings.providers();
+    }
+
     @Override
     public void runInScope(Runnable stretch) {
         RequestState outer = CURRENT.get();
@@ -62,6 +70,9 @@ public abstract class RequestState implements Session, Matching.Subject {
     @Override
     public void reached(Stage reached) {
         stage = reached;
+        if (reached == Stage.FINISHED && spool != null) {
+            spool.release();
+        }
     }
 
     /** Whether the request has not yet got as far as a stage. */
@@ -124,6 +135,17 @@ public abstract class RequestState implements Session, Matching.Subject {
             body = new RequestBody(this);
         }
         return body;
+    }
+
+    public Spool spool() {
+        if (spool == null) {
+            spool = new Spool(settings.limits().spoolDirectory());
+        }
+        return spool;
+    }
+
+    public RequestSettings settings() {
+        return settings;
     }
 
     public Call call() {

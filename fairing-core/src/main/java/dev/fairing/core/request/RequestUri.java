@@ -91,7 +91,14 @@ public final class RequestUri implements UriInfo {
 
     public Fields query() {
         if (queryFields == null) {
-            queryFields = query == null ? Fields.NONE : new Fields(query, '&', UTF_8, "query");
+            queryFields = query == null
+                    ? Fields.NONE
+                    : new Fields(
+                            query,
+                            '&',
+                            UTF_8,
+                            "query",
+                            RequestState.of(call).settings.limits().maxFields());
         }
         return queryFields;
     }

@@ -13,7 +13,9 @@ record Segment(String path, Fields matrix, boolean decoded) implements PathSegme
         String path = semicolon < 0 ? text : text.substring(0, semicolon);
         return new Segment(
                 decoded ? Percent.decode(path, false, UTF_8) : path,
-                semicolon < 0 ? Fields.NONE : new Fields(text.substring(semicolon + 1), ';', UTF_8, "path"),
+                semicolon < 0
+                        ? Fields.NONE
+                        : new Fields(text.substring(semicolon + 1), ';', UTF_8, "path", BodyLimits.DEFAULT.maxFields()),
                 decoded);
     }
 

@@ -1,5 +1,7 @@
 package dev.fairing.standalone.runtime;
 
+import dev.fairing.core.multipart.PartBuilder;
+import dev.fairing.standalone.entities.MoreEntities;
 import dev.fairing.standalone.runtime.headers.HeaderDelegates;
 import dev.fairing.standalone.runtime.headers.LinkBuilder;
 import dev.fairing.standalone.runtime.uri.TemplateUriBuilder;
@@ -59,11 +61,7 @@ public final class FairingRuntimeDelegate extends RuntimeDelegate {
 
     @Override
     public EntityPart.Builder createEntityPartBuilder(@Nullable String partName) {
-        if (partName == null) {
-            throw new IllegalArgumentException("The name of a part must not be null");
-        }
-        throw new UnsupportedOperationException(
-                "Fairing does not support multipart entities, so it cannot build the part '" + partName + "'");
+        return new PartBuilder(partName, MoreEntities::withoutApplication);
     }
 
     @Override

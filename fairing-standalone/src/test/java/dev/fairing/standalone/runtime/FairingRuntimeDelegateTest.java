@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import jakarta.ws.rs.SeBootstrap;
 import jakarta.ws.rs.core.Application;
-import jakarta.ws.rs.core.EntityPart;
 import jakarta.ws.rs.core.Variant;
 import jakarta.ws.rs.ext.RuntimeDelegate;
 import java.util.Locale;
@@ -23,15 +22,12 @@ class FairingRuntimeDelegateTest {
     }
 
     @Test
-    void endpointsAndMultipartAreRefused() {
+    void endpointsAreRefused() {
         RuntimeDelegate runtime = RuntimeDelegate.getInstance();
 
         assertThatIllegalArgumentException().isThrownBy(() -> runtime.createEndpoint(null, Object.class));
         assertThatThrownBy(() -> runtime.createEndpoint(new Application(), Object.class))
                 .isInstanceOf(UnsupportedOperationException.class);
-        assertThatThrownBy(() -> EntityPart.withName("file"))
-                .isInstanceOf(UnsupportedOperationException.class)
-                .hasMessageContaining("multipart");
     }
 
     @Test
