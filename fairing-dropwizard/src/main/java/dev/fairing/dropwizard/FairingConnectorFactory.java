@@ -1,16 +1,21 @@
 package dev.fairing.dropwizard;
 
-import com.codahale.metrics.MetricRegistry;
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.fairing.dropwizard.connector.ConnectorKeys;
+import dev.fairing.dropwizard.connector.ConnectorLimits;
 import dev.fairing.dropwizard.connector.NettyConnector;
-import dev.fairing.dropwizard.lanes.Service;
 import io.dropwizard.jetty.HttpConnectorFactory;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Size;
 import java.util.List;
-import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.io.ByteBufferPool;
+import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.thread.Scheduler;
 import org.eclipse.jetty.util.thread.ThreadPool;
 import org.jspecify.annotations.Nullable;
 
@@ -20,38 +25,30 @@ import org.jspecify.annotations.Nullable;
  */
 @JsonTypeName("fairing")
 public final class FairingConnectorFactory extends HttpConnectorFactory {
+    @JsonProperty
+    @NotNull
+    @Valid
+    private ConnectorLimits limits = new ConnectorLimits();
+
     /** Starts from the defaults of {@code type: http}. */
     public FairingConnectorFactory() {}
 
     /** Makes the {@code check} command, and start-up, name each key that is set and cannot be honoured. */
     @JsonIgnore
-    @Size(max = 0, message = "${validatedValue} cannot be honoured by type: fairing. Remove each, or use type: http")
+    @Size(max = 0, message = "${validatedValue}" + ConnectorKeys.REFUSAL)
     List<String> getKeys() {
         return FairingBundle.isEnabled() ? ConnectorKeys.refused(this) : List.of();
     }
 
     @Override
-    public Connector build(Server server, MetricRegistry metrics, String name, @Nullable ThreadPool threadPool) {
-        if (!FairingBundle.isEnabled()) {
-            return super.build(server, metrics, name, threadPool);
-        }
-        ConnectorKeys.requireHonoured(this);
-        Service service = server.getBean(Service.class);
-        if (service == null) {
-            throw new IllegalStateException(
-                    "A connector of type: fairing needs the bundle. Call bootstrap.addBundle(new FairingBundle()), or use type: http.");
-        }
-        if (threadPool != null) {
-            throw new IllegalStateException(
-                    "type: fairing is for application connectors. Use type: http for the admin connector.");
-        }
-        return new NettyConnector(
-                server,
-                service,
-                this,
-                name,
-                buildBufferPool(),
-                buildHttpConnectionFactory(buildHttpConfiguration()),
-                metrics.timer(httpConnections()));
+    protected ServerConnector buildConnector(
+            Server server,
+            Scheduler scheduler,
+            ByteBufferPool buffers,
+            String name,
+            @Nullable ThreadPool threads,
+            ConnectionFactory... protocols) {
+        ServerConnector stock = super.buildConnector(server, scheduler, buffers, name, threads, protocols);
+        return FairingBundle.isEnabled() ? NettyConnector.inPlaceOf(stock, this, limits, httpConnections()) : stock;
     }
 }

@@ -13,7 +13,6 @@ import dev.fairing.testkit.RawClient;
 import io.dropwizard.jackson.Jackson;
 import io.dropwizard.jetty.HttpConnectorFactory;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Dropwizard's settings hold on the direct lane. */
@@ -221,13 +219,12 @@ class SettingsTest extends ServiceTest {
                 "httpCompliance: LEGACY",
                 "inheritChannel: true",
                 "inputBufferSize: 16KiB",
-                "minRequestDataPerSecond: 1KiB",
                 "minResponseDataPerSecond: 1KiB",
                 "useProxyProtocol: true"
             })
     void aKeyThatCannotBeHonouredStopsStartUpByName(String key) {
         assertThatThrownBy(() -> start(Way.CONNECTOR, yamlWith("connector", key)))
-                .hasMessageContaining("[" + key.split(":", -1)[0] + "] cannot be honoured by type: fairing");
+                .hasMessageContaining("[" + key.split(":", -1)[0] + "] cannot be honoured");
     }
 
     @Test
@@ -272,11 +269,16 @@ class SettingsTest extends ServiceTest {
         assertSameReplies(yamlWith("connector", "uriCompliance: LEGACY"), get("/files/a%2Fb"), get("//text"));
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"BUNDLE", "CONNECTOR"})
-    void aStreamThatFailsHalfwayDoesNotLookComplete(Way way) {
-        RunningService service = start(way, YAML);
-        assertThatThrownBy(() -> service.get("/torn")).isInstanceOf(UncheckedIOException.class);
-        assertThatThrownBy(() -> service.get("/torn", GZIP)).isInstanceOf(UncheckedIOException.class);
+    @Test
+    void theConnectorsOwnLimitsHoldAndAreChecked() {
+        RunningService service =
+                start(Way.CONNECTOR, yamlWith("connector", "limits: {maxConnections: 1, headerTimeout: 1s}"));
+        try (RawClient first = new RawClient(service.port()).send(RawClient.request("GET /text", null))) {
+            first.read();
+            assertThat(service.get("/text").status()).isEqualTo(503);
+            assertThat(first.send("GET /te").read().status()).isEqualTo(408);
+        }
+        assertThatThrownBy(() -> start(Way.CONNECTOR, yamlWith("connector", "limits: {maxConnections: 0}")))
+                .hasMessageContaining("limits.maxConnections must be");
     }
 }

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class BodyInput extends InputStream {
     static final int BUFFER_SIZE = 64 * 1024;
 
-    /** How much of a body that nobody wants is read for the sake of keeping its connection. */
+    /** How much of a body that nobody wants is read for the sake of keeping its carrier. */
     static final int MAX_DISCARDED = 1024 * 1024;
 
-    private final Connection connection;
+    private final Carrier carrier;
     private final Runnable sendContinue;
     private final long declaredLength;
     private final ReentrantLock lock = new ReentrantLock();
@@ -41,8 +41,8 @@ final class BodyInput extends InputStream {
     private @Nullable Runnable onBuffered;
     private @Nullable Runnable onFull;
 
-    BodyInput(Connection connection, RequestHead head, Runnable sendContinue) {
-        this.connection = connection;
+    BodyInput(Carrier carrier, RequestHead head, Runnable sendContinue) {
+        this.carrier = carrier;
         this.sendContinue = sendContinue;
         this.declaredLength = head.bodyLength;
         this.awaitsContinue = head.expectsContinue;
@@ -145,7 +145,7 @@ final class BodyInput extends InputStream {
     private void askForBody() {
         if (awaitsContinue) {
             awaitsContinue = false;
-            connection.loop.run(sendContinue);
+            carrier.loop.run(sendContinue);
         }
     }
 
@@ -205,7 +205,7 @@ final class BodyInput extends InputStream {
         start += count;
         if (full && end - start <= BUFFER_SIZE / 2) {
             full = false;
-            connection.loop.run(connection::updateReading);
+            carrier.loop.run(carrier::updateReading);
         }
     }
 

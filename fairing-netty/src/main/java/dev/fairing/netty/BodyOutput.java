@@ -13,7 +13,7 @@ final class BodyOutput extends OutputStream {
     private static final int PIECE = 32 * 1024;
     private static final int MAX_UNSENT = 4 * PIECE;
 
-    private final Connection connection;
+    private final Carrier carrier;
     private final ReplyOutput reply;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
@@ -21,8 +21,8 @@ final class BodyOutput extends OutputStream {
     private boolean broken;
     private boolean closed;
 
-    BodyOutput(Connection connection, ReplyOutput reply) {
-        this.connection = connection;
+    BodyOutput(Carrier carrier, ReplyOutput reply) {
+        this.carrier = carrier;
         this.reply = reply;
     }
 
@@ -37,7 +37,7 @@ final class BodyOutput extends OutputStream {
         for (int done = 0; done < length; done += PIECE) {
             byte[] piece = Arrays.copyOfRange(bytes, offset + done, offset + Math.min(length, done + PIECE));
             reserve(piece.length);
-            connection.loop.run(() -> reply.write(piece, sent -> release(piece.length, sent)));
+            carrier.loop.run(() -> reply.write(piece, sent -> release(piece.length, sent)));
         }
     }
 
@@ -52,7 +52,7 @@ final class BodyOutput extends OutputStream {
             while (unsent >= MAX_UNSENT && !broken && !Loop.onAnyEventLoop()) {
                 changed.await();
             }
-            if (broken || closed || !connection.channel.isActive()) {
+            if (broken || closed || !carrier.channel.isActive()) {
                 throw new IOException(closed ? "The reply has ended" : "The client is gone");
             }
             unsent += weight(bytes);
@@ -79,7 +79,7 @@ final class BodyOutput extends OutputStream {
     public void close() {
         if (!closed) {
             closed = true;
-            connection.loop.run(reply::end);
+            carrier.loop.run(reply::end);
         }
     }
 }

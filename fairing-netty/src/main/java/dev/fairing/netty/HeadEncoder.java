@@ -11,14 +11,15 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the heads of replies for one event loop, with each status line and each second's date encoded once. */
 final class HeadEncoder {
-    static final long NO_LENGTH = -1;
+
     static final long CHUNKED = -2;
 
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern(
-                    "'Date: 'EEE, dd MMM yyyy HH:mm:ss 'GMT\r\n'", Locale.US)
+                    "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
             .withZone(ZoneOffset.UTC);
     private static final byte[] CONTENT_LENGTH = bytes("Content-Length: ");
     private static final byte[] TRANSFER_CHUNKED = bytes("Transfer-Encoding: chunked\r\n");
@@ -28,7 +29,8 @@ final class HeadEncoder {
     private static final byte[] COLON = bytes(": ");
 
     private final byte[][] statusLines = new byte[1000][];
-    private byte[] date = {};
+    private String date = "";
+    private byte[] dateLine = {};
     private long dateSecond = -1;
     private byte[] scratch = new byte[512];
     private int size;
@@ -39,15 +41,15 @@ final class HeadEncoder {
     }
 
     /**
-     * @param length the Content-Length, {@link #CHUNKED} or {@link #NO_LENGTH}
+     * @param length the Content-Length, {@link #CHUNKED} or {@link ReplyOutput#UNKNOWN_LENGTH}
      * @param room how many bytes the caller will add
      */
     ByteBuf encode(
             ByteBufAllocator allocator, ResponseHead head, long length, boolean keepAlive, boolean http10, int room) {
         size = 0;
         put(statusLine(head));
-        if (addsDate && head.header("Date") == null) {
-            put(date());
+        if (dateToAdd(head) != null) {
+            put(dateLine);
         }
         for (int i = 0; i < head.size(); i++) {
             String name = head.name(i);
@@ -83,11 +85,17 @@ final class HeadEncoder {
         return statusLines[status];
     }
 
-    private byte[] date() {
+    /** Null if the head has its own, or the server sends none. */
+    @Nullable
+    String dateToAdd(ResponseHead head) {
+        if (!addsDate || head.header("Date") != null) {
+            return null;
+        }
         long second = System.currentTimeMillis() / 1000;
         if (second != dateSecond) {
             dateSecond = second;
-            date = bytes(DATE.format(Instant.ofEpochSecond(second)));
+            date = DATE.format(Instant.ofEpochSecond(second));
+            dateLine = bytes("Date: " + date + "\r\n");
         }
         return date;
     }

@@ -1,15 +1,86 @@
 package dev.fairing.netty;
 
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a client may send, and how long it may take.
- *
- * @param maxRequestLine in bytes; past it the answer is 414
- * @param maxHeaders in bytes, all together; past it the answer is 431
- * @param idleTimeout how long a client may keep a connection idle, take over a request's head, or pause in sending a
- *     body or reading a reply
+ * What a client may send, and how long it may take. A host starts from the defaults, checks its users' values and sets
+ * them. A server takes a copy.
  */
-public record HttpLimits(int maxRequestLine, int maxHeaders, Duration idleTimeout) {
-    public static final HttpLimits DEFAULT = new HttpLimits(8 * 1024, 16 * 1024, Duration.ofSeconds(30));
+public final class HttpLimits {
+    /** The period over which {@link #maxResets} counts. */
+    static final int RESET_WINDOW_SECONDS = 30;
+
+    /** In bytes; past it the answer is 414. In HTTP/2 it holds for the path and query. */
+    public int maxRequestLine = 8 * 1024;
+
+    /** In bytes, all together; past it the answer is 431. */
+    public int maxHeaders = 16 * 1024;
+
+    /** Past it, a connection's first request gets 503. */
+    public int maxConnections = 100_000;
+
+    /** HTTP/1.1 requests that wait for their turn on one connection. The next gets 429, which closes it. */
+    public int maxPipelinedRequests = 4096;
+
+    /** On one HTTP/2 connection. One more is refused, and the client may try it again. */
+    public int maxConcurrentStreams = 256;
+
+    /** Streams that a client may reset, or make the server reset, in 30 seconds before its connection is closed. */
+    public int maxResets = 1000;
+
+    /** How long a connection may have no request. */
+    public Duration idleTimeout = Duration.ofSeconds(30);
+
+    /** How long a TLS handshake may take, and a request's head from its first byte. Null for the idle timeout. */
+    public @Nullable Duration headerTimeout;
+
+    /** How long a request body may pause, or by how much it may fall behind its rate. Null for the idle timeout. */
+    public @Nullable Duration bodyTimeout;
+
+    /** In bytes a second. With 0 any byte is enough. */
+    public long minBodyRate = 100;
+
+    /** How long a client may read none of a reply. Null for the idle timeout. */
+    public @Nullable Duration writeTimeout;
+
+    /** The limits as a server reads them. */
+    record Fixed(
+            int maxRequestLine,
+            int maxHeaders,
+            int maxConnections,
+            int maxPipelinedRequests,
+            int maxConcurrentStreams,
+            int maxResets,
+            long idleNanos,
+            long headerNanos,
+            long bodyNanos,
+            long minBodyRate,
+            long writeNanos) {
+        long shortestNanos() {
+            return Math.min(Math.min(idleNanos, headerNanos), Math.min(bodyNanos, writeNanos));
+        }
+    }
+
+    Fixed fixed() {
+        return new Fixed(
+                maxRequestLine,
+                maxHeaders,
+                maxConnections,
+                maxPipelinedRequests,
+                maxConcurrentStreams,
+                maxResets,
+                nanos(idleTimeout),
+                nanos(headerTimeout),
+                nanos(bodyTimeout),
+                minBodyRate,
+                nanos(writeTimeout));
+    }
+
+    /** A century at most, so that adding it to a reading of the clock cannot overflow. */
+    private long nanos(@Nullable Duration timeout) {
+        return Math.min(
+                TimeUnit.NANOSECONDS.convert(timeout == null ? idleTimeout : timeout), TimeUnit.DAYS.toNanos(36_500));
+    }
 }

@@ -1,13 +1,12 @@
 package dev.fairing.netty;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -27,7 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** HTTP/1.1 on one port. It uses epoll where that loads, and NIO elsewhere. */
+/** HTTP/1.1 and HTTP/2 on one port. It uses epoll where that loads, and NIO elsewhere. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class HttpServer {
 
@@ -47,7 +46,8 @@ public final class HttpServer {
                 settings.eventLoops,
                 new DefaultThreadFactory(settings.name + "-loop"),
                 epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
-        group.forEach(executor -> loops.put(executor, new Loop(executor, settings, handler, finished)));
+        Warnings warnings = new Warnings();
+        group.forEach(executor -> loops.put(executor, new Loop(executor, settings, handler, finished, warnings)));
         ChannelFuture binding = new ServerBootstrap()
                 .group(group)
                 .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
@@ -56,20 +56,7 @@ public final class HttpServer {
                 .option(ChannelOption.SO_REUSEADDR, settings.reuseAddress)
                 // A client may shut its side down and still wait for the reply.
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
-                .childHandler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel channel) {
-                        long opened = System.nanoTime();
-                        channel.closeFuture()
-                                .addListener(closed -> settings.connectionClosed.accept(System.nanoTime() - opened));
-                        RequestDecoder decoder = new RequestDecoder(settings.limits);
-                        channel.pipeline()
-                                .addLast(
-                                        decoder,
-                                        new Connection(
-                                                requireNonNull(loops.get(channel.eventLoop())), channel, decoder));
-                    }
-                })
+                .childHandler(new Acceptor(settings, loops))
                 .bind(settings.address)
                 .awaitUninterruptibly();
         if (!binding.isSuccess()) {
@@ -80,6 +67,17 @@ public final class HttpServer {
                     binding.cause());
         }
         listener = binding.channel();
+        // Netty stops accepting for a second after each failure, so this cannot become a busy loop.
+        listener.pipeline().addLast(new ChannelInboundHandlerAdapter() {
+            @Override
+            public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+                if (String.valueOf(cause.getMessage()).contains("Too many open files")) {
+                    warnings.warn(Warnings.Kind.OPEN_FILES, "port " + address().getPort());
+                } else {
+                    context.fireExceptionCaught(cause);
+                }
+            }
+        });
     }
 
     public HttpServer start() {

@@ -4,6 +4,9 @@ import dev.fairing.netty.workers.Workers;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
 
 /** Where and how an {@link HttpServer} serves. It must not be changed once a server has it. */
 public final class HttpSettings {
@@ -11,7 +14,11 @@ public final class HttpSettings {
     final InetSocketAddress address;
     final Workers workers;
     int eventLoops = defaultEventLoops();
-    HttpLimits limits = HttpLimits.DEFAULT;
+    HttpLimits.Fixed limits = new HttpLimits().fixed();
+
+    @Nullable
+    Supplier<SSLEngine> tls;
+
     int backlog = NetUtil.SOMAXCONN;
     boolean reuseAddress = true;
     boolean dateHeader = true;
@@ -40,7 +47,17 @@ public final class HttpSettings {
     }
 
     public HttpSettings limits(HttpLimits limits) {
-        this.limits = limits;
+        this.limits = limits.fixed();
+        return this;
+    }
+
+    public HttpSettings tls(Tls keys) {
+        return tls(keys::newEngine);
+    }
+
+    /** Speaks TLS, with a new engine for each connection. */
+    public HttpSettings tls(Supplier<SSLEngine> engines) {
+        tls = engines;
         return this;
     }
 

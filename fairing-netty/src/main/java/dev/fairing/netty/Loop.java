@@ -23,27 +23,46 @@ import org.slf4j.LoggerFactory;
 final class Loop {
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
 
+    /** A connection or a stream, which the loop times and stops. */
+    interface Member {
+        /** Applies the timeouts. */
+        void expire(long now);
+
+        /** The server has begun to stop. */
+        void closeIfIdle();
+
+        /** The grace period of a stop is over. */
+        void cutOff();
+    }
+
     final EventExecutor executor;
     final Workers workers;
     final ExchangeHandler handler;
     final HeadEncoder heads;
-    final long idleTimeoutNanos;
+    final HttpLimits.Fixed limits;
+    final Warnings warnings;
 
     final ExchangeListener listener;
-    private final Set<Connection> connections = new HashSet<>();
+    private final Set<Member> members = new HashSet<>();
     private final Runnable wakeWorkers = this::wakeWorkers;
     private boolean wakePending;
     private @Nullable CompletableFuture<@Nullable Void> drained;
 
-    Loop(EventExecutor executor, HttpSettings settings, ExchangeHandler handler, ExchangeListener listener) {
+    Loop(
+            EventExecutor executor,
+            HttpSettings settings,
+            ExchangeHandler handler,
+            ExchangeListener listener,
+            Warnings warnings) {
         this.executor = executor;
         this.workers = settings.workers;
         this.handler = handler;
         this.heads = new HeadEncoder(settings.dateHeader);
         this.listener = listener;
-        this.idleTimeoutNanos = settings.limits.idleTimeout().toNanos();
-        // One sweep for all connections costs a request nothing, where a timer for each would.
-        long period = Math.max(1, Math.min(1000, settings.limits.idleTimeout().toMillis() / 4));
+        this.limits = settings.limits;
+        this.warnings = warnings;
+        // One sweep for all members costs a request nothing, where a timer for each would.
+        long period = Math.max(1, Math.min(1000, TimeUnit.NANOSECONDS.toMillis(limits.shortestNanos()) / 4));
         executor.scheduleWithFixedDelay(
                 () -> forEach(c -> c.expire(System.nanoTime())), period, period, TimeUnit.MILLISECONDS);
     }
@@ -83,13 +102,17 @@ final class Loop {
         workers.wake();
     }
 
-    void add(Connection connection) {
-        connections.add(connection);
+    void add(Member member) {
+        members.add(member);
+        // It was accepted just before the stop, or has changed its protocol since.
+        if (draining()) {
+            executor.execute(member::closeIfIdle);
+        }
     }
 
     /** For a connection that is closed and has no request left. */
-    void remove(Connection connection) {
-        connections.remove(connection);
+    void remove(Member member) {
+        members.remove(member);
         completeDrain();
     }
 
@@ -102,20 +125,20 @@ final class Loop {
         CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
         executor.execute(() -> {
             drained = done;
-            executor.schedule(() -> forEach(Connection::cutOff), grace.toNanos(), TimeUnit.NANOSECONDS);
-            forEach(Connection::closeIfIdle);
+            executor.schedule(() -> forEach(Member::cutOff), grace.toNanos(), TimeUnit.NANOSECONDS);
+            forEach(Member::closeIfIdle);
             completeDrain();
         });
         return done;
     }
 
     private void completeDrain() {
-        if (drained != null && connections.isEmpty()) {
+        if (drained != null && members.isEmpty()) {
             drained.complete(null);
         }
     }
 
-    private void forEach(Consumer<Connection> action) {
-        List.copyOf(connections).forEach(action);
+    private void forEach(Consumer<Member> action) {
+        List.copyOf(members).forEach(action);
     }
 }

@@ -14,11 +14,12 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One request of a {@link Connection}. The handler's thread calls it, and it passes all work on the wire to the loop. */
+/** One request of a {@link Carrier}. The handler's thread calls it, and it passes all work on the wire to the loop. */
 final class NettyExchange implements WireExchange, FinishedExchange {
     private static final Logger LOG = LoggerFactory.getLogger(NettyExchange.class);
 
@@ -28,7 +29,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     /** Null if the request has no body. */
     final @Nullable BodyInput input;
 
-    private final Connection connection;
+    private final Carrier carrier;
     private final Loop loop;
     private final long startNanos;
     private final int headBytes;
@@ -40,18 +41,18 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     private @Nullable Runnable onDisconnect;
     private boolean disconnected;
 
-    NettyExchange(Connection connection, RequestHead request, long startNanos, int headBytes) {
-        this.connection = connection;
-        this.loop = connection.loop;
+    NettyExchange(Carrier carrier, RequestHead request, long startNanos, int headBytes) {
+        this.carrier = carrier;
+        this.loop = carrier.loop;
         this.request = request;
         this.startNanos = startNanos;
         this.headBytes = headBytes;
         this.listener = loop.listener;
-        this.remoteAddress = connection.remoteAddress;
-        this.reply = new ReplyOutput(connection, this);
+        this.remoteAddress = carrier.peer.remoteAddress();
+        this.reply = carrier.outputFor(this);
         this.input = request.bodyLength == 0 || request.refusal != null
                 ? null
-                : new BodyInput(connection, request, reply::sendContinue);
+                : new BodyInput(carrier, request, reply::sendContinue);
     }
 
     @Override
@@ -71,13 +72,13 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public String scheme() {
-        return "http";
+        return carrier.peer.tls() == null ? "http" : "https";
     }
 
     @Override
     public String authority() {
         String named = request.authority;
-        return named == null || named.isEmpty() ? NetUtil.toSocketAddressString(connection.localAddress) : named;
+        return named == null || named.isEmpty() ? NetUtil.toSocketAddressString(carrier.peer.localAddress()) : named;
     }
 
     @Override
@@ -175,7 +176,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     @Override
     public OutputStream stream(ResponseHead head) {
         loop.run(() -> reply.start(head));
-        return new BodyOutput(connection, reply);
+        return new BodyOutput(carrier, reply);
     }
 
     @Override
@@ -200,7 +201,12 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public Channel channel() {
-        return connection.channel;
+        return carrier.peer.socket();
+    }
+
+    @Override
+    public @Nullable SSLSession tlsSession() {
+        return carrier.peer.session();
     }
 
     @Override
@@ -215,7 +221,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public boolean surrenderTo(ChannelHandler heir) {
-        return input == null && connection.surrenderTo(heir);
+        return input == null && carrier.surrenderTo(heir);
     }
 
     private void report() {
@@ -233,7 +239,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
             input.discard();
         }
         report();
-        connection.finished(reusable, endNanos);
+        carrier.finished(reusable, endNanos);
     }
 
     /** For a pipelined request whose connection closed before its turn. */
@@ -249,7 +255,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public int localPort() {
-        return connection.localAddress.getPort();
+        return carrier.peer.localAddress().getPort();
     }
 
     @Override

@@ -1,96 +1,98 @@
 package dev.fairing.netty;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import dev.fairing.core.exchange.ResponseHead;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
-import io.netty.channel.ChannelOption;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Frames one reply and puts it on the wire (RFC 9112, 6 and 7). Everything here runs on the event loop. */
+/**
+ * One reply on its way to the wire: what it may have for a body, how much has gone out, and when it has ended. A
+ * subclass frames it. Everything here runs on the event loop.
+ */
 @SuppressWarnings("FutureReturnValueIgnored")
-final class ReplyOutput implements ChannelFutureListener {
-    private static final Logger LOG = LoggerFactory.getLogger(ReplyOutput.class);
+abstract class ReplyOutput implements ChannelFutureListener {
+    static final long UNKNOWN_LENGTH = -1;
 
+    private static final Logger LOG = LoggerFactory.getLogger(ReplyOutput.class);
     /** What is logged for a request that got no reply because its client was gone, after nginx. */
     private static final int CLIENT_CLOSED = 499;
 
-    private static final byte[] CONTINUE = "HTTP/1.1 100 Continue\r\n\r\n".getBytes(US_ASCII);
-    private static final byte[] LAST_CHUNK = "0\r\n\r\n".getBytes(US_ASCII);
-    private static final short CRLF = '\r' << 8 | '\n';
+    final NettyExchange exchange;
+    /** The Content-Length, or {@link #UNKNOWN_LENGTH}. */
+    long length = UNKNOWN_LENGTH;
 
-    private final Connection connection;
-    private final NettyExchange exchange;
+    boolean hasBody;
+    /** Whether the carrier can take another exchange. */
+    boolean reusable;
+
+    private final Carrier carrier;
     private @Nullable ResponseHead head;
     private int status = CLIENT_CLOSED;
-    private long length = HeadEncoder.NO_LENGTH;
-    private boolean hasBody;
-    private boolean reusable;
     private boolean ended;
     private boolean finished;
     private int writing;
     private long bytesQueued;
     private long bytesSent;
 
-    ReplyOutput(Connection connection, NettyExchange exchange) {
-        this.connection = connection;
+    ReplyOutput(Carrier carrier, NettyExchange exchange) {
+        this.carrier = carrier;
         this.exchange = exchange;
     }
 
-    void sendContinue() {
+    abstract void writeContinue();
+
+    /** @param count 0 unless the reply {@link #hasBody} */
+    abstract ChannelFuture writeWhole(ResponseHead head, byte[] body, int count);
+
+    abstract void writeHead(ResponseHead head);
+
+    abstract ChannelFuture writePiece(byte[] piece);
+
+    abstract ChannelFuture writeEnd();
+
+    /** Lets the client know that the reply is torn. What was written still goes out first. */
+    abstract ChannelFuture writeTear();
+
+    final void sendContinue() {
         if (head == null && !ended) {
-            connection.progress(System.nanoTime());
-            connection.channel.writeAndFlush(Unpooled.wrappedBuffer(CONTINUE));
+            carrier.restartBodyClock();
+            writeContinue();
         }
     }
 
     /** A whole reply, in one write. */
-    void send(ResponseHead whole, byte[] body, int count) {
+    final void send(ResponseHead whole, byte[] body, int count) {
         if (ended || head != null) {
             abort();
             return;
         }
         boolean describes = count == 0 && (exchange.request.isHead() || whole.status() == 304);
-        ByteBuf bytes = encode(whole, describes || !whole.allowsBody() ? whole.declaredLength() : count, count, true);
-        if (hasBody) {
-            bytes.writeBytes(body, 0, count);
-            bytesQueued = count;
-        }
-        writeLast(bytes);
+        commit(whole, describes || !whole.allowsBody() ? whole.declaredLength() : count);
+        bytesQueued = hasBody ? count : 0;
+        ended = true;
+        track(writeWhole(whole, body, hasBody ? count : 0)).addListener(this);
     }
 
     /** The head of a reply whose body follows. */
-    void start(ResponseHead first) {
+    final void start(ResponseHead first) {
         if (!ended) {
-            long unknown = exchange.request.http10 || !first.allowsBody() ? HeadEncoder.NO_LENGTH : HeadEncoder.CHUNKED;
-            connection.channel.writeAndFlush(
-                    encode(first, first.declaredLength() >= 0 ? first.declaredLength() : unknown, 0, false));
+            commit(first, first.declaredLength());
+            writeHead(first);
         }
     }
 
-    private ByteBuf encode(ResponseHead next, long framing, int room, boolean whole) {
-        RequestHead request = exchange.request;
+    private void commit(ResponseHead next, long declared) {
         head = next;
         status = next.status();
-        hasBody = next.allowsBody() && !request.isHead();
-        length = status == 204 ? HeadEncoder.NO_LENGTH : framing;
-        reusable = request.keepAlive
-                && connection.staysOpen()
-                && (exchange.input == null || exchange.input.leavesConnectionUsable(whole))
-                && !(hasBody && length == HeadEncoder.NO_LENGTH)
-                && !"close".equalsIgnoreCase(next.header("Connection"));
-        return connection.loop.heads.encode(
-                connection.channel.alloc(), next, length, reusable, request.http10, hasBody ? room : 0);
+        hasBody = next.allowsBody() && !exchange.request.isHead();
+        length = status == 204 || declared < 0 ? UNKNOWN_LENGTH : declared;
     }
 
     /** @param done hears whether the piece went out */
-    void write(byte[] piece, Consumer<Boolean> done) {
+    final void write(byte[] piece, Consumer<Boolean> done) {
         if (hasBody && !ended && length >= 0 && bytesQueued + piece.length > length) {
             abortForLength();
         }
@@ -98,82 +100,58 @@ final class ReplyOutput implements ChannelFutureListener {
             done.accept(!ended);
             return;
         }
-        ByteBuf bytes = connection.channel.alloc().ioBuffer(piece.length + 12);
-        if (length == HeadEncoder.CHUNKED) {
-            bytes.writeCharSequence(Integer.toHexString(piece.length), US_ASCII);
-            bytes.writeShort(CRLF).writeBytes(piece).writeShort(CRLF);
-        } else {
-            bytes.writeBytes(piece);
-        }
         int count = piece.length;
         bytesQueued += count;
-        beginWrite(bytes).addListener(written -> {
+        track(writePiece(piece)).addListener(written -> {
             writing--;
             bytesSent += written.isSuccess() ? count : 0;
-            connection.progress(System.nanoTime());
+            carrier.lastProgress = System.nanoTime();
             done.accept(written.isSuccess());
         });
     }
 
-    void end() {
+    final void end() {
         if (!ended && hasBody && length >= 0 && bytesQueued != length) {
             abortForLength();
         } else if (!ended) {
-            writeLast(
-                    hasBody && length == HeadEncoder.CHUNKED
-                            ? Unpooled.wrappedBuffer(LAST_CHUNK)
-                            : Unpooled.EMPTY_BUFFER);
+            ended = true;
+            track(writeEnd()).addListener(this);
         }
     }
 
     private void abortForLength() {
         LOG.error(
-                "A reply to {} declared a Content-Length of {} and has another length, so its connection is closed",
+                "A reply to {} declared a Content-Length of {} and has another length, so it is cut off",
                 exchange.route(),
                 length);
         abort();
     }
 
-    /** What was written still goes out, but not the end of the body. */
-    void abort() {
-        if (ended) {
-            return;
+    final void abort() {
+        if (!ended) {
+            ended = true;
+            reusable = false;
+            track(writeTear()).addListener(written -> finish());
         }
-        ended = true;
-        reusable = false;
-        beginWrite(Unpooled.EMPTY_BUFFER).addListener(written -> {
-            // Where closing is how a body ends, only a reset tells the client that it is torn.
-            if (hasBody && length == HeadEncoder.NO_LENGTH && connection.channel.isActive()) {
-                connection.channel.config().setOption(ChannelOption.SO_LINGER, 0);
-                connection.channel.close();
-            }
-            finish();
-        });
     }
 
     /** Ends the exchange without its handler, whose later calls do nothing. */
-    void giveUp(int statusIfNone) {
+    final void giveUp(int statusIfNone) {
         status = head == null ? statusIfNone : status;
         ended = true;
         reusable = false;
         finish();
     }
 
-    private void writeLast(ByteBuf bytes) {
-        ended = true;
-        beginWrite(bytes).addListener(this);
-    }
-
-    private ChannelFuture beginWrite(ByteBuf bytes) {
-        ChannelFuture written = connection.channel.writeAndFlush(bytes);
+    private ChannelFuture track(ChannelFuture written) {
         if (writing++ == 0 && !written.isDone()) {
-            connection.progress(System.nanoTime());
+            carrier.lastProgress = System.nanoTime();
         }
         return written;
     }
 
     @Override
-    public void operationComplete(ChannelFuture last) {
+    public final void operationComplete(ChannelFuture last) {
         bytesSent = last.isSuccess() ? bytesQueued : bytesSent;
         reusable &= last.isSuccess();
         finish();
@@ -187,20 +165,19 @@ final class ReplyOutput implements ChannelFutureListener {
     }
 
     /** Whether bytes are waiting for the client to read. */
-    boolean isWriting() {
+    final boolean isWriting() {
         return writing > 0;
     }
 
-    int status() {
+    final int status() {
         return status;
     }
 
-    long bytesSent() {
+    final long bytesSent() {
         return bytesSent;
     }
 
-    @Nullable
-    String header(String name) {
+    final @Nullable String header(String name) {
         if (name.equalsIgnoreCase("Content-Length")) {
             return length < 0 ? null : Long.toString(length);
         }

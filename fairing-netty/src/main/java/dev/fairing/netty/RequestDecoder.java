@@ -27,7 +27,7 @@ final class RequestDecoder extends HttpRequestDecoder {
     private @Nullable String refusedLine;
     private @Nullable HttpRequest partial;
 
-    RequestDecoder(HttpLimits limits) {
+    RequestDecoder(HttpLimits.Fixed limits) {
         super(new HttpDecoderConfig()
                 .setMaxInitialLineLength(limits.maxRequestLine())
                 .setMaxHeaderSize(limits.maxHeaders())

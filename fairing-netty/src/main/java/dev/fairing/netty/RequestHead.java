@@ -1,5 +1,6 @@
 package dev.fairing.netty;
 
+import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -8,18 +9,22 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.util.AsciiString;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A request's line and headers, and what RFC 9112 makes of them: its framing, its persistence, or a refusal. */
+/** A request's line and headers, and what HTTP makes of them: its framing, its persistence, or a refusal. */
 final class RequestHead {
     record Refusal(int status, String message) {}
 
     static final long CHUNKED = -1;
 
-    private static final int MAX_HEADERS = 256;
+    static final int MAX_HEADERS = 256;
+    private static final Refusal TOO_MANY_HEADERS = new Refusal(431, "The request's headers are too large or too many");
     private static final Pattern ABSOLUTE = Pattern.compile("(?i)https?://([^/?]+)(.*)");
     private static final String HOST_MARKS = "-._~:[]%!$&'()*+,;=";
 
@@ -60,6 +65,89 @@ final class RequestHead {
         return head;
     }
 
+    /** Null if the headers are malformed, for which HTTP/2 resets the stream (RFC 9113, 8.3.1). */
+    static @Nullable RequestHead of(Http2Headers sent, boolean bodiless, HttpLimits.Fixed limits) {
+        boolean tunnel = HttpMethod.CONNECT.asciiName().contentEquals(sent.method());
+        if (sent.method() == null
+                || sent.status() != null
+                || !isVisible(sent.method())
+                || (!tunnel && (sent.scheme() == null || sent.path() == null || !isVisible(sent.path())))) {
+            return null;
+        }
+        HttpHeaders headers = DefaultHttpHeadersFactory.headersFactory().newHeaders();
+        try {
+            for (Map.Entry<CharSequence, CharSequence> field : sent) {
+                if (!Http2Headers.PseudoHeaderName.isPseudoHeader(field.getKey())) {
+                    headers.add(field.getKey(), field.getValue().toString());
+                }
+            }
+            if (sent.authority() != null) {
+                if (!headers.getAll(HttpHeaderNames.HOST).stream()
+                        .allMatch(host -> AsciiString.contentEqualsIgnoreCase(host, sent.authority()))) {
+                    return null;
+                }
+                headers.set(HttpHeaderNames.HOST, sent.authority().toString());
+            }
+        } catch (IllegalArgumentException forbiddenCharacter) {
+            return null;
+        }
+        if (headers.contains(HttpHeaderNames.COOKIE)) {
+            headers.set(HttpHeaderNames.COOKIE, String.join("; ", headers.getAll(HttpHeaderNames.COOKIE)));
+        }
+        RequestHead head = new RequestHead(
+                sent.method().toString(), String.valueOf(tunnel ? sent.authority() : sent.path()), "HTTP/2.0", headers);
+        head.refusal = head.readStream(bodiless, limits);
+        return head;
+    }
+
+    static boolean hasPseudoHeader(Http2Headers headers) {
+        return headers.names().stream().anyMatch(Http2Headers.PseudoHeaderName::hasPseudoHeaderFormat);
+    }
+
+    private static boolean isVisible(CharSequence text) {
+        return text.length() > 0 && text.chars().allMatch(c -> c > ' ' && c != 0x7f);
+    }
+
+    private @Nullable Refusal readStream(boolean bodiless, HttpLimits.Fixed limits) {
+        if (target.length() > limits.maxRequestLine()) {
+            return new Refusal(414, "The request's target is too long");
+        }
+        if (headers.size() > MAX_HEADERS || headerBytes() > limits.maxHeaders()) {
+            return TOO_MANY_HEADERS;
+        }
+        // Netty has checked that the length is a number, and will check it against the data.
+        String length = headers.get(HttpHeaderNames.CONTENT_LENGTH);
+        bodyLength = bodiless ? 0 : length == null ? CHUNKED : Long.parseLong(length);
+        Refusal refused = readTarget();
+        return refused != null ? refused : readExpectation();
+    }
+
+    /** What the head would take in HTTP/1.1. */
+    int sizeAsText() {
+        return method.length() + target.length() + protocol.length() + "  \r\n\r\n".length() + headerBytes();
+    }
+
+    private int headerBytes() {
+        int size = 0;
+        for (Iterator<Map.Entry<CharSequence, CharSequence>> fields = headers.iteratorCharSequence();
+                fields.hasNext(); ) {
+            Map.Entry<CharSequence, CharSequence> field = fields.next();
+            size += field.getKey().length() + field.getValue().length() + ": \r\n".length();
+        }
+        return size;
+    }
+
+    /** For a reason that is not the request's own. */
+    void refuse(int status, String message) {
+        refusal = new Refusal(status, message);
+        keepAlive = false;
+    }
+
+    /** Whether it is {@code OPTIONS *}, which names no resource (RFC 9110, 9.3.7). */
+    boolean asksAboutServer() {
+        return target.equals("*");
+    }
+
     static RequestHead unreadable(String line, Throwable cause) {
         String[] words = line.split(" ", 2);
         boolean two = words.length == 2;
@@ -84,7 +172,7 @@ final class RequestHead {
 
     private @Nullable Refusal read(HttpRequest request) {
         if (request.decoderResult().cause() instanceof TooLongHttpHeaderException || headers.size() > MAX_HEADERS) {
-            return new Refusal(431, "The request's headers are too large or too many");
+            return TOO_MANY_HEADERS;
         }
         if (request.decoderResult().isFailure()) {
             return new Refusal(400, "The request's headers are malformed, or do not tell the length of its body");
@@ -106,7 +194,10 @@ final class RequestHead {
         if (hosts.hasNext() || (authority == null && !http10)) {
             return new Refusal(400, "The request must have one Host header");
         }
-        String rest = target;
+        if (method.equals(HttpMethod.CONNECT.name())) {
+            return new Refusal(501, "This server is no proxy");
+        }
+        String rest = asksAboutServer() && method.equals(HttpMethod.OPTIONS.name()) ? "/" : target;
         if (!rest.startsWith("/")) {
             Matcher absolute = ABSOLUTE.matcher(rest);
             if (!absolute.matches()) {
@@ -136,6 +227,10 @@ final class RequestHead {
             String length = headers.get(HttpHeaderNames.CONTENT_LENGTH);
             bodyLength = length == null ? 0 : HttpUtil.getContentLength(request);
         }
+        return readExpectation();
+    }
+
+    private @Nullable Refusal readExpectation() {
         String expectation = http10 ? null : headers.get(HttpHeaderNames.EXPECT);
         if (expectation != null && !expectation.equalsIgnoreCase("100-continue")) {
             return new Refusal(417, "The only expectation is 100-continue");

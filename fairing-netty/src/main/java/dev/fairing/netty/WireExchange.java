@@ -5,6 +5,8 @@ import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
+import javax.net.ssl.SSLSession;
+import org.jspecify.annotations.Nullable;
 
 /** What every exchange of an {@link HttpServer} also offers, for a handler that stands in for a whole container. */
 public interface WireExchange extends Exchange {
@@ -23,8 +25,12 @@ public interface WireExchange extends Exchange {
     /** When the first byte came in, by {@link System#nanoTime}. */
     long startNanos();
 
-    /** The connection, for its addresses and attributes. Only the exchange reads from it and writes to it. */
+    /** The connection, for its addresses and attributes. Only exchanges read from it and write to it. */
     Channel channel();
+
+    /** Null without TLS. */
+    @Nullable
+    SSLSession tlsSession();
 
     /** Names the client for logs, where a proxy has told of one. */
     void remoteAddress(String address);
@@ -36,7 +42,7 @@ public interface WireExchange extends Exchange {
      * Gives the connection, with all bytes after this request's head, to another handler. The exchange ends unreported.
      * Only {@link ExchangeHandler#handle} may call it.
      *
-     * @return false, with nothing changed, if the request has a body or another has been read behind it
+     * @return false, with nothing changed, in HTTP/2, or if the request has a body or another has been read behind it
      */
     boolean surrenderTo(ChannelHandler heir);
 }

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
 import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
@@ -15,76 +13,29 @@ import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.netty.workers.Workers;
 import dev.fairing.testkit.ExchangeContract;
 import dev.fairing.testkit.RawClient;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.util.ResourceLeakDetector;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.slf4j.LoggerFactory;
 
 /** The contract of every transport, and what is particular to this one: refusals, timeouts, threads and stopping. */
 class HttpServerTest extends ExchangeContract {
-    private static final ListAppender<ILoggingEvent> LEAKS = new ListAppender<>();
-
-    private HttpLimits limits = HttpLimits.DEFAULT;
-    private Workers workers = Workers.relay("test", 8, 100);
-    private HttpServer server;
-
-    @BeforeAll
-    static void watchForLeaks() {
-        LEAKS.start();
-        ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(ResourceLeakDetector.class)).addAppender(LEAKS);
-    }
-
-    @AfterAll
-    static void noBufferLeaked() throws InterruptedException {
-        assertThat(ResourceLeakDetector.getLevel()).isEqualTo(ResourceLeakDetector.Level.PARANOID);
-        for (int i = 0; i < 3; i++) {
-            System.gc();
-            Thread.sleep(50);
-            ByteBufAllocator.DEFAULT.ioBuffer().release();
-        }
-        assertThat(LEAKS.list).noneMatch(event -> event.getFormattedMessage().startsWith("LEAK"));
-    }
+    @RegisterExtension
+    final LocalServer server = new LocalServer();
 
     @Override
     protected int start(ExchangeHandler handler, ExchangeListener listener) throws IOException {
-        server = new HttpServer(
-                        new HttpSettings("test", new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), workers)
-                                .eventLoops(2)
-                                .limits(limits),
-                        handler,
-                        listener)
-                .start();
-        return server.address().getPort();
-    }
-
-    @AfterEach
-    void stop() {
-        stop(Duration.ZERO);
-        workers.stop(Duration.ZERO);
-    }
-
-    private void stop(Duration grace) {
-        if (server != null) {
-            server.stop(grace);
-            server = null;
-        }
+        return server.start(handler, listener);
     }
 
     static Stream<Arguments> refused() {
@@ -94,6 +45,8 @@ class HttpServerTest extends ExchangeContract {
                 Arguments.of(400, request("GET /", null, "Host: other")),
                 Arguments.of(400, "GET / HTTP/1.1\r\nHost: a/b\r\n\r\n"),
                 Arguments.of(400, request("GET no-slash", null)),
+                Arguments.of(400, request("GET *", null)),
+                Arguments.of(501, request("CONNECT test:443", null)),
                 Arguments.of(400, request("GET /", null, "Bad Name: x")),
                 Arguments.of(400, request("POST /", "a", "Content-Length: 2")),
                 Arguments.of(400, request("POST /", null, "Content-Length: -1")),
@@ -137,6 +90,13 @@ class HttpServerTest extends ExchangeContract {
     }
 
     @Test
+    void aQuestionAboutTheWholeServerIsAnsweredByTheServer() throws Exception {
+        assertThat(RawClient.call(serve(e -> answer(e, "handler")), "OPTIONS *", null)
+                        .summary())
+                .isEqualTo("200");
+    }
+
+    @Test
     void anAbsoluteTargetGivesTheAuthority() throws Exception {
         int port = serve(e -> answer(e, e.authority() + " " + e.path() + " " + e.query()));
         assertThat(RawClient.call(port, "GET http://other:81?q", null).text()).isEqualTo("other:81 / q");
@@ -144,7 +104,7 @@ class HttpServerTest extends ExchangeContract {
 
     @Test
     void aSilentClientIsTimedOutAtEveryStage() throws Exception {
-        limits = new HttpLimits(8192, 8192, Duration.ofMillis(200));
+        server.limits.idleTimeout = Duration.ofMillis(200);
         int port = serve(e -> {
             try {
                 echo(e);
@@ -166,7 +126,7 @@ class HttpServerTest extends ExchangeContract {
 
     @Test
     void aStalledReaderIsCutOffButASlowResourceIsNot() throws Exception {
-        limits = new HttpLimits(8192, 8192, Duration.ofMillis(200));
+        server.limits.idleTimeout = Duration.ofMillis(200);
         int port = serve(e -> {
             Thread.sleep(600);
             e.send(ResponseHead.of(200), new byte[64 << 20], e.path().equals("/small") ? 1 : 64 << 20);
@@ -174,12 +134,13 @@ class HttpServerTest extends ExchangeContract {
         try (RawClient stalled = new RawClient(port).send(request("GET /large", null))) {
             assertThat(RawClient.call(port, "GET /small", null).bytes()).hasSize(1);
             assertThat(List.of(finished.take(), finished.take())).contains(new Finished("/large", 200, 0));
+            server.awaitWarning("writeTimeout");
         }
     }
 
     @Test
     void pastTheWorkersAndTheirQueueTheAnswerIs503() throws Exception {
-        workers = Workers.relay("test", 1, 1);
+        server.workers = Workers.relay("test", 1, 1);
         CountDownLatch release = new CountDownLatch(1);
         int port = serve(e -> {
             release.await();
@@ -187,7 +148,7 @@ class HttpServerTest extends ExchangeContract {
         });
         try (RawClient running = new RawClient(port).send(request("GET /", null));
                 RawClient queued = new RawClient(port).send(request("GET /", null))) {
-            await().until(() -> workers.busy() == 1 && workers.queued() == 1);
+            await().until(() -> server.workers.busy() == 1 && server.workers.queued() == 1);
             assertThat(RawClient.call(port, "GET /", null).status()).isEqualTo(503);
             release.countDown();
             assertThat(running.read().text() + queued.read().text()).isEqualTo("donedone");
@@ -249,8 +210,8 @@ class HttpServerTest extends ExchangeContract {
         });
         try (RawClient idle = new RawClient(port);
                 RawClient busy = new RawClient(port).send(request("GET /", null))) {
-            await().until(() -> workers.busy() == 1);
-            Thread stopping = new Thread(() -> stop(Duration.ofSeconds(60)));
+            await().until(() -> server.workers.busy() == 1);
+            Thread stopping = new Thread(() -> server.stop(Duration.ofSeconds(60)));
             stopping.start();
             assertThat(idle.isClosedByServer()).isTrue();
             assertThatThrownBy(() -> new RawClient(port)).hasCauseInstanceOf(ConnectException.class);
@@ -265,8 +226,8 @@ class HttpServerTest extends ExchangeContract {
     @Test
     void aRequestThatOutlastsTheGracePeriodIsCutOffAndStillReported() throws Exception {
         try (RawClient client = new RawClient(serve(e -> Thread.sleep(60_000))).send(request("GET /stuck", null))) {
-            await().until(() -> workers.busy() == 1);
-            stop(Duration.ofMillis(50));
+            await().until(() -> server.workers.busy() == 1);
+            server.stop(Duration.ofMillis(50));
             assertThat(client.isClosedByServer()).isTrue();
         }
         assertThat(finished).containsExactly(new Finished("/stuck", 503, 0));

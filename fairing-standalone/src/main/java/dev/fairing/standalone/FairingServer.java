@@ -91,12 +91,11 @@ public final class FairingServer implements AutoCloseable {
         InetSocketAddress address = settings.host == null
                 ? new InetSocketAddress(settings.port)
                 : new InetSocketAddress(settings.host, settings.port);
+        HttpSettings http = new HttpSettings("fairing", address, workers)
+                .eventLoops(settings.eventLoops)
+                .limits(settings.limits);
         HttpServer server = new HttpServer(
-                        new HttpSettings("fairing", address, workers)
-                                .eventLoops(settings.eventLoops)
-                                .limits(settings.limits()),
-                        new Engine(application),
-                        listener)
+                        settings.tls == null ? http : http.tls(settings.tls), new Engine(application), listener)
                 .start();
         Duration grace = settings.shutdownGracePeriod;
         stops.push(() -> {

@@ -7,6 +7,7 @@ import dev.fairing.core.application.ApplicationHost;
 import dev.fairing.core.request.BodyLimits;
 import dev.fairing.netty.HttpLimits;
 import dev.fairing.netty.HttpSettings;
+import dev.fairing.netty.Tls;
 import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.standalone.entities.MoreEntities;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -44,6 +45,11 @@ public final class ServerBuilder {
     int maxWorkers = 1024;
     int maxQueuedRequests = 10_000;
     boolean virtualThreads;
+    final HttpLimits limits = new HttpLimits();
+
+    @Nullable
+    Tls tls;
+
     Duration shutdownGracePeriod = Duration.ofSeconds(30);
 
     private final List<Object> components = new ArrayList<>();
@@ -52,9 +58,7 @@ public final class ServerBuilder {
     private @Nullable Integer adminPort;
     private @Nullable ObjectMapper objectMapper;
     private @Nullable ValidatorFactory validatorFactory;
-    private int maxRequestLine = HttpLimits.DEFAULT.maxRequestLine();
-    private int maxHeaders = HttpLimits.DEFAULT.maxHeaders();
-    private Duration idleTimeout = HttpLimits.DEFAULT.idleTimeout();
+
     private long maxBufferedBody = BodyLimits.DEFAULT.maxBuffered();
     private long maxSpooledBody = BodyLimits.DEFAULT.maxSpooled();
     private int maxFormFields = BodyLimits.DEFAULT.maxFields();
@@ -94,6 +98,12 @@ public final class ServerBuilder {
     /** Default: 8080. With 0 the system chooses. */
     public ServerBuilder port(int port) {
         this.port = checkPort("port", port);
+        return this;
+    }
+
+    /** Makes the application's port speak TLS. */
+    public ServerBuilder tls(Tls keys) {
+        tls = requireNonNull(keys, "keys");
         return this;
     }
 
@@ -180,13 +190,13 @@ public final class ServerBuilder {
 
     /** In bytes. Default: 8 KiB. */
     public ServerBuilder maxRequestLine(int bytes) {
-        maxRequestLine = (int) atLeast(16, "maxRequestLine", bytes);
+        limits.maxRequestLine = (int) atLeast(16, "maxRequestLine", bytes);
         return this;
     }
 
     /** In bytes, all headers together. Default: 16 KiB. */
     public ServerBuilder maxHeaders(int bytes) {
-        maxHeaders = (int) atLeast(16, "maxHeaders", bytes);
+        limits.maxHeaders = (int) atLeast(16, "maxHeaders", bytes);
         return this;
     }
 
@@ -230,10 +240,57 @@ public final class ServerBuilder {
         return this;
     }
 
-    /** How long a client may be silent, or not read. Default: 30 seconds. */
+    /** Past it, a connection's first request gets 503. Default: 100,000. */
+    public ServerBuilder maxConnections(int count) {
+        limits.maxConnections = (int) atLeast(1, "maxConnections", count);
+        return this;
+    }
+
+    /** How many HTTP/1.1 requests may wait for their turn on one connection. Default: 4,096. */
+    public ServerBuilder maxPipelinedRequests(int count) {
+        limits.maxPipelinedRequests = (int) atLeast(0, "maxPipelinedRequests", count);
+        return this;
+    }
+
+    /** On one HTTP/2 connection. Default: 256. */
+    public ServerBuilder maxConcurrentStreams(int count) {
+        limits.maxConcurrentStreams = (int) atLeast(1, "maxConcurrentStreams", count);
+        return this;
+    }
+
+    /** How many streams of one HTTP/2 connection may be reset in 30 seconds. Default: 1,000. */
+    public ServerBuilder maxResets(int count) {
+        limits.maxResets = (int) atLeast(1, "maxResets", count);
+        return this;
+    }
+
+    /** How long a connection may have no request. The other timeouts follow it unless they are set. Default: 30 seconds. */
     public ServerBuilder idleTimeout(Duration timeout) {
-        atLeast(1, "idleTimeout in milliseconds", timeout.toMillis());
-        idleTimeout = timeout;
+        limits.idleTimeout = positive("idleTimeout", timeout);
+        return this;
+    }
+
+    /** How long a TLS handshake may take, and a request's head from its first byte. */
+    public ServerBuilder headerTimeout(Duration timeout) {
+        limits.headerTimeout = positive("headerTimeout", timeout);
+        return this;
+    }
+
+    /** How long a request body may pause, or by how much it may fall behind {@link #minBodyRate}. */
+    public ServerBuilder bodyTimeout(Duration timeout) {
+        limits.bodyTimeout = positive("bodyTimeout", timeout);
+        return this;
+    }
+
+    /** In bytes a second. With 0 any byte is enough. Default: 100. */
+    public ServerBuilder minBodyRate(long bytesPerSecond) {
+        limits.minBodyRate = atLeast(0, "minBodyRate", bytesPerSecond);
+        return this;
+    }
+
+    /** How long a client may read none of a reply. */
+    public ServerBuilder writeTimeout(Duration timeout) {
+        limits.writeTimeout = positive("writeTimeout", timeout);
         return this;
     }
 
@@ -262,7 +319,7 @@ public final class ServerBuilder {
                 ApplicationHost.link(
                         application,
                         new ApplicationHost.Settings(
-                                List.copyOf(components),
+                                withOwnComponents(),
                                 defaults,
                                 validation,
                                 rootPath,
@@ -270,12 +327,21 @@ public final class ServerBuilder {
                                         maxBufferedBody, maxSpooledBody, maxFormFields, maxParts, spoolDirectory))));
     }
 
+    private List<Object> withOwnComponents() {
+        List<Object> all = new ArrayList<>(components);
+        if (tls != null && tls.asksClients()) {
+            all.add(new ClientCertificates());
+        }
+        return all;
+    }
+
     int adminPort() {
         return adminPort != null ? adminPort : port == 0 ? 0 : 8081;
     }
 
-    HttpLimits limits() {
-        return new HttpLimits(maxRequestLine, maxHeaders, idleTimeout);
+    private static Duration positive(String setting, Duration timeout) {
+        atLeast(1, setting + " in milliseconds", timeout.toMillis());
+        return timeout;
     }
 
     private static int checkPort(String setting, int port) {

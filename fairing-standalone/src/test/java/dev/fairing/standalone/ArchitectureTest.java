@@ -47,6 +47,7 @@ class ArchitectureTest {
                         "dev.fairing.core.exchange",
                         "java..",
                         "io.netty..",
+                        "javax.net.ssl",
                         "org.jspecify..",
                         "org.slf4j")
                 .check(CODE);

@@ -198,7 +198,7 @@ class StartUpTest extends ServerTest {
         assertThatThrownBy(() -> get("/")).hasCauseInstanceOf(ConnectException.class);
         assertThat(SeBootstrap.start(
                         new Standard(),
-                        SeBootstrap.Configuration.builder().protocol("HTTPS").build()))
+                        SeBootstrap.Configuration.builder().protocol("FTP").build()))
                 .isCompletedExceptionally();
     }
 

@@ -30,6 +30,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,7 +93,8 @@ public abstract class ExchangeContract {
                         e.headers("none").toString())));
         assertThat(RawClient.call(port, "PUT /a%20b;m=1?q=%41+", "", "x-a: 1", "X-A: 2, 3")
                         .text())
-                .isEqualTo("PUT|/a%20b;m=1|q=%41+|http|test|1|[1, 2, 3]|[]");
+                .isEqualTo("PUT|/a%20b;m=1|q=%41+|" + (RawClient.tlsOf(port) == null ? "http" : "https")
+                        + "|test|1|[1, 2, 3]|[]");
     }
 
     @Test
@@ -238,12 +240,16 @@ public abstract class ExchangeContract {
 
     @Test
     void theDefaultJdkClientIsServedThoughItAsksToUpgrade() throws Exception {
-        URI uri = URI.create("http://127.0.0.1:" + serve(ExchangeContract::echo) + "/");
+        int port = serve(ExchangeContract::echo);
+        SSLContext tls = RawClient.tlsOf(port);
+        URI uri = URI.create((tls == null ? "http" : "https") + "://127.0.0.1:" + port + "/");
         for (String body : List.of("ten bytes.", "x".repeat(1 << 20))) {
             var post = java.net.http.HttpRequest.newBuilder(uri)
                     .POST(java.net.http.HttpRequest.BodyPublishers.ofString(body))
                     .build();
-            assertThat(java.net.http.HttpClient.newHttpClient()
+            assertThat(java.net.http.HttpClient.newBuilder()
+                            .sslContext(tls == null ? SSLContext.getDefault() : tls)
+                            .build()
                             .send(post, java.net.http.HttpResponse.BodyHandlers.ofString())
                             .body())
                     .isEqualTo(body);

@@ -15,22 +15,38 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to a local server that sends exactly the bytes it is given, as no HTTP library would. */
 public final class RawClient implements AutoCloseable {
+    private static final Map<Integer, SSLContext> TLS = new ConcurrentHashMap<>();
+
+    private final Socket plain;
     private final Socket socket;
     private final InputStream in;
 
     public RawClient(int port) {
         try {
-            socket = new Socket(InetAddress.getLoopbackAddress(), port);
-            socket.setSoTimeout(30_000);
-            socket.setTcpNoDelay(true);
+            plain = new Socket(InetAddress.getLoopbackAddress(), port);
+            plain.setSoTimeout(30_000);
+            plain.setTcpNoDelay(true);
+            SSLContext tls = tlsOf(port);
+            socket = tls == null ? plain : tls.getSocketFactory().createSocket(plain, "localhost", port, true);
             in = new BufferedInputStream(socket.getInputStream());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Makes later connections to a port speak TLS, or with null no longer, so that one test serves both. */
+    public static void useTls(int port, @Nullable SSLContext context) {
+        TLS.compute(port, (unused, old) -> context);
+    }
+
+    static @Nullable SSLContext tlsOf(int port) {
+        return TLS.get(port);
     }
 
     /** One request on a connection of its own. */
@@ -123,10 +139,10 @@ public final class RawClient implements AutoCloseable {
     /** Vanishes, as a killed client does. */
     public void reset() {
         unchecked(() -> {
-                    socket.setSoLinger(true, 0);
-                    return this;
-                })
-                .close();
+            plain.setSoLinger(true, 0);
+            plain.close();
+            return this;
+        });
     }
 
     @Override

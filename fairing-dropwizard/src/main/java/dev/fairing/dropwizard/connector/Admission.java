@@ -9,10 +9,12 @@ import dev.fairing.dropwizard.lanes.ServletChain;
 import dev.fairing.dropwizard.servlet.BodyTypes;
 import dev.fairing.dropwizard.servlet.Target;
 import dev.fairing.netty.WireExchange;
+import io.netty.util.AttributeKey;
 import jakarta.ws.rs.core.HttpHeaders;
 import java.net.URI;
 import java.util.List;
 import java.util.function.Supplier;
+import org.eclipse.jetty.server.ForwardedRequestCustomizer;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Request;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Admission {
     private static final List<String> FORWARDED_HEADERS_PREFIXES =
             List.of("forwarded", "x-forwarded-", "x-proxied-", "proxy-auth-cert", "proxy-ssl-id");
+
+    /** The host that Jetty has last found in the certificate of a TLS connection. */
+    private static final AttributeKey<String> CERTIFIED_HOST = AttributeKey.valueOf(Admission.class, "host");
 
     private final NettyConnector connector;
     private final Lanes lanes;
@@ -93,7 +98,6 @@ final class Admission {
                 && PlainUris.isPlainQuery(wire.query())
                 && wire.headBytes() <= http.getRequestHeaderSize()
                 && !isBlank(wire.header(HttpHeaders.HOST))
-                && wire.header("Upgrade") == null
                 && !DirectGzip.changesRequest(wire);
     }
 
@@ -103,15 +107,22 @@ final class Admission {
 
     private record Client(String origin, boolean secure) {}
 
-    /** Null if Jetty should judge the request. Forwarded headers are read by Jetty's own customizer. */
+    /** Null if Jetty should judge the request. Jetty's own customizers read forwarded headers, and check the host against the certificate. */
     private @Nullable Client clientOf(WireExchange wire) {
-        if (http.getCustomizers().isEmpty() || !isForwarded(wire)) {
+        boolean forwarded = http.getCustomizer(ForwardedRequestCustomizer.class) != null && isForwarded(wire);
+        if (!forwarded
+                && (wire.tlsSession() == null
+                        || wire.authority()
+                                .equals(wire.channel().attr(CERTIFIED_HOST).get()))) {
             return new Client(
                     origin(wire.scheme(), wire.authority()), wire.scheme().equals("https"));
         }
         try {
             Request request = new BridgedRequest(connector, http, wire).customized();
             wire.remoteAddress(Request.getRemoteAddr(request));
+            if (!forwarded) {
+                wire.channel().attr(CERTIFIED_HOST).set(wire.authority());
+            }
             return new Client(
                     origin(
                             request.getHttpURI().getScheme(),

@@ -1,5 +1,6 @@
 package dev.fairing.dropwizard.connector;
 
+import dev.fairing.netty.WireExchange;
 import io.netty.channel.Channel;
 import io.netty.util.AttributeKey;
 import java.util.Set;
@@ -22,18 +23,20 @@ final class BridgeConnection extends AbstractMetaDataConnection {
     /** Jetty keeps a request's servlet objects with its channel, so using one again saves making those. */
     private final AtomicReference<@Nullable HttpChannel> idle = new AtomicReference<>();
 
-    static BridgeConnection of(NettyConnector connector, HttpConfiguration http, Channel channel, HttpVersion version) {
+    static BridgeConnection of(
+            NettyConnector connector, HttpConfiguration http, WireExchange wire, HttpVersion version) {
+        Channel channel = wire.channel();
         BridgeConnection connection = channel.attr(KEY).get();
         if (connection == null || connection.version != version) {
-            connection = new BridgeConnection(connector, http, channel, version);
+            connection = new BridgeConnection(connector, http, wire, version);
             channel.attr(KEY).set(connection);
         }
         return connection;
     }
 
-    private BridgeConnection(NettyConnector connector, HttpConfiguration http, Channel channel, HttpVersion version) {
-        super(connector, http, new ChannelEndPoint(connector.getScheduler(), channel));
-        this.id = channel.id().asShortText();
+    private BridgeConnection(NettyConnector connector, HttpConfiguration http, WireExchange wire, HttpVersion version) {
+        super(connector, http, new ChannelEndPoint(connector.getScheduler(), wire));
+        this.id = wire.channel().id().asShortText();
         this.version = version;
         getEndPoint().setConnection(this);
     }

@@ -31,7 +31,7 @@ final class BridgedRequest {
         this.http = http;
         this.wire = wire;
         this.version = Objects.requireNonNullElse(HttpVersion.fromString(wire.protocol()), HttpVersion.HTTP_1_1);
-        this.connection = BridgeConnection.of(connector, http, wire.channel(), version);
+        this.connection = BridgeConnection.of(connector, http, wire, version);
         this.channel = connection.takeChannel();
         channel.setHttpStream(new BridgeStream(wire, http, connection, channel));
     }

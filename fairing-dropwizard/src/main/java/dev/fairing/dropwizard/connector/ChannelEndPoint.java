@@ -1,11 +1,16 @@
 package dev.fairing.dropwizard.connector;
 
+import dev.fairing.netty.WireExchange;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import java.net.SocketAddress;
+import java.util.HexFormat;
+import javax.net.ssl.SSLSession;
 import org.eclipse.jetty.io.AbstractEndPoint;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.Scheduler;
+import org.jspecify.annotations.Nullable;
 
 /** A Netty channel as a Jetty end point that has addresses and can be closed, but carries no bytes. */
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -13,10 +18,19 @@ class ChannelEndPoint extends AbstractEndPoint {
     final Channel channel;
     private final SocketAddress local;
     private final SocketAddress remote;
+    private final @Nullable SslSessionData tls;
 
-    ChannelEndPoint(Scheduler scheduler, Channel channel) {
+    ChannelEndPoint(Scheduler scheduler, WireExchange wire) {
         super(scheduler);
-        this.channel = channel;
+        this.channel = wire.channel();
+        SSLSession session = wire.tlsSession();
+        this.tls = session == null
+                ? null
+                : SslSessionData.from(
+                        session,
+                        HexFormat.of().formatHex(session.getId()),
+                        session.getCipherSuite(),
+                        SslContextFactory.getCertChain(session));
         this.local = channel.localAddress();
         this.remote = channel.remoteAddress();
     }
@@ -29,6 +43,11 @@ class ChannelEndPoint extends AbstractEndPoint {
     @Override
     public SocketAddress getRemoteSocketAddress() {
         return remote;
+    }
+
+    @Override
+    public @Nullable SslSessionData getSslSessionData() {
+        return tls;
     }
 
     @Override

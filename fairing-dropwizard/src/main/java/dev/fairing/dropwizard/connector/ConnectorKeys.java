@@ -1,12 +1,15 @@
 package dev.fairing.dropwizard.connector;
 
 import io.dropwizard.jetty.HttpConnectorFactory;
+import io.dropwizard.jetty.HttpsConnectorFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /** The keys of Jetty's connector that tune a part which Netty replaces, or ask for something that it does not do. */
 public final class ConnectorKeys {
+    public static final String REFUSAL = " cannot be honoured by Fairing's connector. Remove each, or use Jetty's";
+
     private static final Map<String, Function<HttpConnectorFactory, Object>> DEFAULT_ONLY = Map.of(
             "acceptorThreads",
             HttpConnectorFactory::getAcceptorThreads,
@@ -18,8 +21,8 @@ public final class ConnectorKeys {
             HttpConnectorFactory::isInheritChannel,
             "inputBufferSize",
             keys -> keys.getInputBufferSize().toBytes(),
-            "minRequestDataPerSecond",
-            keys -> keys.getMinRequestDataPerSecond().toBytes(),
+            "allowRenegotiation",
+            keys -> !(keys instanceof HttpsConnectorFactory https) || https.getAllowRenegotiation(),
             "minResponseDataPerSecond",
             keys -> keys.getMinResponseDataPerSecond().toBytes(),
             "useProxyProtocol",
@@ -38,10 +41,9 @@ public final class ConnectorKeys {
     }
 
     /** For a factory that was made in code, and so never validated. */
-    public static void requireHonoured(HttpConnectorFactory keys) {
+    static void requireHonoured(HttpConnectorFactory keys) {
         if (!refused(keys).isEmpty()) {
-            throw new IllegalArgumentException(
-                    refused(keys) + " cannot be honoured by type: fairing. Remove each, or use type: http.");
+            throw new IllegalArgumentException(refused(keys) + REFUSAL);
         }
     }
 }

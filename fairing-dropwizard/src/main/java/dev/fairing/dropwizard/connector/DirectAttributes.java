@@ -4,17 +4,25 @@ import jakarta.ws.rs.core.SecurityContext;
 import java.security.Principal;
 import java.util.Collection;
 import java.util.List;
+import javax.net.ssl.SSLSession;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.glassfish.jersey.internal.MapPropertiesDelegate;
 import org.glassfish.jersey.internal.PropertiesDelegate;
 import org.jspecify.annotations.Nullable;
 
 /** The properties and the first security context of a request that no servlet container has seen. */
 final class DirectAttributes implements PropertiesDelegate, SecurityContext {
+    private static final String CERTIFICATES = "jakarta.servlet.request.X509Certificate";
+
     private final boolean secure;
+    private final @Nullable SSLSession tls;
+    private final Runnable handOver;
     private PropertiesDelegate store = new MapPropertiesDelegate();
 
-    DirectAttributes(boolean secure) {
+    DirectAttributes(boolean secure, @Nullable SSLSession tls, Runnable handOver) {
         this.secure = secure;
+        this.tls = tls;
+        this.handOver = handOver;
     }
 
     /** From now on the properties are the attributes of a servlet request. */
@@ -23,8 +31,15 @@ final class DirectAttributes implements PropertiesDelegate, SecurityContext {
         store = attributes;
     }
 
+    /** Of the attributes that Jetty gives a TLS request, only the client's certificates are asked for often. */
     @Override
     public @Nullable Object getProperty(String name) {
+        if (tls != null && name.equals(CERTIFICATES) && store.getProperty(name) == null) {
+            return SslContextFactory.getCertChain(tls);
+        }
+        if (tls != null && (name.startsWith("jakarta.servlet.request.") || name.startsWith("org.eclipse.jetty."))) {
+            handOver.run();
+        }
         return store.getProperty(name);
     }
 

@@ -1,5 +1,7 @@
 package dev.fairing.dropwizard.connector;
 
+import ch.qos.logback.core.rolling.helper.Compressor;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.exchange.Exchange;
@@ -60,7 +62,7 @@ final class DirectExchange implements HostedExchange, ExchangeListener {
         this.lane = lane;
         this.wire = wire;
         this.target = target;
-        this.attributes = new DirectAttributes(secure);
+        this.attributes = new DirectAttributes(secure, wire.tlsSession(), this::asServlet);
         this.log = log;
         this.scheduler = scheduler;
         this.body = wire.bodyLength() == 0 ? wire.body() : JettyFailures.reading(wire.body());

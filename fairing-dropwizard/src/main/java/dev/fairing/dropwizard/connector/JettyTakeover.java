@@ -6,7 +6,6 @@ import dev.fairing.netty.WireExchange;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
@@ -41,7 +40,7 @@ final class JettyTakeover extends ChannelInboundHandlerAdapter {
     JettyTakeover(NettyConnector connector, HttpConnectionFactory factory, WireExchange wire) {
         this.connector = connector;
         this.factory = factory;
-        this.pipe = new Pipe(wire.channel());
+        this.pipe = new Pipe(wire);
         StringBuilder head = new StringBuilder(wire.method() + " " + wire.target() + " " + wire.protocol() + "\r\n");
         wire.forEachHeader(
                 (name, value) -> head.append(name).append(": ").append(value).append("\r\n"));
@@ -94,8 +93,8 @@ final class JettyTakeover extends ChannelInboundHandlerAdapter {
         private volatile boolean writing;
         private volatile @Nullable Throwable writeFailure;
 
-        Pipe(Channel channel) {
-            super(connector.getScheduler(), channel);
+        Pipe(WireExchange wire) {
+            super(connector.getScheduler(), wire);
         }
 
         @Override

@@ -7,33 +7,27 @@ import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.dropwizard.lanes.Service;
 import dev.fairing.dropwizard.lanes.ServletChain;
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
-import dev.fairing.netty.HttpLimits;
 import dev.fairing.netty.HttpServer;
 import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.WireExchange;
 import dev.fairing.netty.workers.Workers;
 import io.dropwizard.core.server.AbstractServerFactory;
 import io.dropwizard.jetty.HttpConnectorFactory;
-import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
-import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
+import org.eclipse.jetty.server.SslConnectionFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Netty in the place of a Jetty connector. It is a {@link ServerConnector} because Dropwizard casts to that. */
 public final class NettyConnector extends ServerConnector {
-    /** Dropwizard's own queue has no limit. */
-    private static final int MAX_QUEUED = 16_384;
 
     private static final Duration WORKER_PATIENCE = Duration.ofSeconds(1);
 
@@ -41,34 +35,69 @@ public final class NettyConnector extends ServerConnector {
     private final HttpConnectorFactory keys;
     private final HttpConnectionFactory http;
     private final Timer connections;
+    private final ConnectorLimits limits;
+    private final @Nullable SslConnectionFactory tls;
     private final Supplier<ServletChain> chain;
     private volatile @Nullable HttpServer netty;
     private volatile @Nullable Workers workers;
     private volatile @Nullable Admission admission;
     private volatile int localPort = -1;
 
-    public NettyConnector(
-            Server server,
+    /** Takes its settings and parts from the connector that Dropwizard has built, which is never started. */
+    public static NettyConnector inPlaceOf(
+            ServerConnector stock, HttpConnectorFactory keys, ConnectorLimits limits, String connectionsMetric) {
+        ConnectorKeys.requireHonoured(keys);
+        Service service = stock.getServer().getBean(Service.class);
+        if (service == null) {
+            throw new IllegalStateException(
+                    "Fairing's connector needs the bundle. Call bootstrap.addBundle(new FairingBundle()), or use Jetty's connector.");
+        }
+        if (!stock.getExecutor().equals(stock.getServer().getThreadPool())) {
+            throw new IllegalStateException(
+                    "Fairing's connector is for application connectors. Use Jetty's for the admin port.");
+        }
+        return new NettyConnector(
+                stock,
+                service,
+                keys,
+                limits,
+                requireNonNull(partOf(stock, HttpConnectionFactory.class)),
+                service.metrics().timer(connectionsMetric));
+    }
+
+    private static <T> @Nullable T partOf(ServerConnector stock, Class<T> type) {
+        return stock.getContainedBeans(type).stream().findFirst().orElse(null);
+    }
+
+    private NettyConnector(
+            ServerConnector stock,
             Service service,
             HttpConnectorFactory keys,
-            String name,
-            ByteBufferPool buffers,
+            ConnectorLimits limits,
             HttpConnectionFactory http,
             Timer connections) {
-        super(server, null, new ScheduledExecutorScheduler(), buffers, 0, 1, http);
+        super(stock.getServer(), null, stock.getScheduler(), stock.getByteBufferPool(), 0, 1, http);
         this.service = service;
         this.keys = keys;
+        this.limits = limits;
         this.http = http;
+        this.tls = partOf(stock, SslConnectionFactory.class);
         this.connections = connections;
         this.chain = service.chainOf(this, http.getHttpConfiguration());
         removeBean(getSelectorManager());
-        setName(name);
-        setPort(keys.getPort());
-        setHost(keys.getBindHost());
-        setReuseAddress(keys.isReuseAddress());
-        setIdleTimeout(keys.getIdleTimeout().toMilliseconds());
-        setAcceptQueueSize(Objects.requireNonNullElse(keys.getAcceptQueueSize(), NetUtil.SOMAXCONN));
-        AdmittedRequests.install(server);
+        setName(stock.getName());
+        setPort(stock.getPort());
+        setHost(stock.getHost());
+        setReuseAddress(stock.getReuseAddress());
+        setIdleTimeout(stock.getIdleTimeout());
+        setAcceptQueueSize(stock.getAcceptQueueSize());
+        AdmittedRequests.install(stock.getServer());
+    }
+
+    /** Dropwizard's list of ports names the scheme after these. */
+    @Override
+    public List<String> getProtocols() {
+        return tls == null ? super.getProtocols() : List.of("ssl", "http/1.1");
     }
 
     /** With none, Jetty would accept on its own selector. */
@@ -85,18 +114,21 @@ public final class NettyConnector extends ServerConnector {
         }
         AbstractServerFactory server = service.settings();
         Workers pool = server.isEnableVirtualThreads()
-                ? Workers.virtual(server.getMaxThreads() + MAX_QUEUED)
-                : Workers.relay("dw-fairing", server.getMaxThreads(), MAX_QUEUED);
-        int maxHead = http.getHttpConfiguration().getRequestHeaderSize();
+                ? Workers.virtual(server.getMaxThreads() + limits.maxQueuedRequests())
+                : Workers.relay("dw-fairing", server.getMaxThreads(), limits.maxQueuedRequests());
+
         InetSocketAddress address =
                 getHost() == null ? new InetSocketAddress(getPort()) : new InetSocketAddress(getHost(), getPort());
         HttpSettings settings = new HttpSettings("dw-fairing", address, pool)
                 .eventLoops(keys.getSelectorThreads().orElse(HttpSettings.defaultEventLoops()))
-                .limits(new HttpLimits(maxHead, maxHead, Duration.ofMillis(getIdleTimeout())))
+                .limits(limits.with(keys))
                 .backlog(getAcceptQueueSize())
                 .reuseAddress(getReuseAddress())
                 .dateHeader(keys.isUseDateHeader())
                 .onConnectionClosed(nanos -> connections.update(nanos, TimeUnit.NANOSECONDS));
+        if (tls != null) {
+            settings.tls(tls.getSslContextFactory()::newSSLEngine);
+        }
         HttpServer bound = new HttpServer(
                 settings, exchange -> requireNonNull(admission).handle((WireExchange) exchange), this::logRefusal);
         workers = pool;

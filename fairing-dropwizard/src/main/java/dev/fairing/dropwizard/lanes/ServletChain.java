@@ -29,6 +29,7 @@ import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.ForwardedRequestCustomizer;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.RequestLog;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.ContextHandler;
 import org.jspecify.annotations.Nullable;
@@ -158,6 +159,8 @@ public final class ServletChain {
         }
         return http.getCustomizers().stream()
                 .filter(customizer -> customizer.getClass() != ForwardedRequestCustomizer.class)
+                .filter(customizer -> customizer.getClass() != SecureRequestCustomizer.class
+                        || ((SecureRequestCustomizer) customizer).getStsMaxAge() >= 0)
                 .map(customizer -> "request customizer " + Problems.nameOf(customizer.getClass()))
                 .findFirst()
                 .orElse(null);

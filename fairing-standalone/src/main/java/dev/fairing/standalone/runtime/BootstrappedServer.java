@@ -1,5 +1,6 @@
 package dev.fairing.standalone.runtime;
 
+import dev.fairing.netty.Tls;
 import dev.fairing.standalone.FairingServer;
 import dev.fairing.standalone.ServerBuilder;
 import jakarta.ws.rs.SeBootstrap;
@@ -17,14 +18,22 @@ final class BootstrappedServer implements SeBootstrap.Instance {
     private final SeBootstrap.Configuration requested;
 
     private BootstrappedServer(Application application, SeBootstrap.Configuration requested) {
-        if (!requested.protocol().equalsIgnoreCase("HTTP")) {
+        boolean secure = requested.protocol().equalsIgnoreCase("HTTPS");
+        if (!secure && !requested.protocol().equalsIgnoreCase("HTTP")) {
             throw new IllegalArgumentException(
-                    "The protocol is " + requested.protocol() + ", and Fairing serves only HTTP");
+                    "The protocol is " + requested.protocol() + ", and Fairing serves only HTTP and HTTPS");
         }
         ServerBuilder builder = FairingServer.builder()
                 .application(application)
                 .host(requested.host())
                 .rootPath(requested.rootPath());
+        if (secure) {
+            SeBootstrap.Configuration.SSLClientAuthentication clients = requested.sslClientAuthentication();
+            builder.tls(Tls.from(
+                    requested.sslContext(),
+                    clients == SeBootstrap.Configuration.SSLClientAuthentication.OPTIONAL,
+                    clients == SeBootstrap.Configuration.SSLClientAuthentication.MANDATORY));
+        }
         if (requested.port() != SeBootstrap.Configuration.DEFAULT_PORT) {
             builder.port(requested.port());
         }

@@ -84,8 +84,13 @@ final class Catalog {
     static final Case UPLOAD = Case.of("upload", "A 2 GB upload", new Transfer(true, TWO_GB), FAIRING_SMALL);
     static final Case DOWNLOAD = Case.of("download", "A 2 GB download", new Transfer(false, TWO_GB), FAIRING_SMALL);
 
+    static final Case IDLE =
+            Case.of("idle", "10,000 idle connections beside live traffic", new IdleCrowd(HELLO, 10_000), FAIRING_SMALL);
+    static final Case SOAK =
+            Case.of("soak", "Five minutes of greetings and orders", new Soak(List.of(HELLO, ORDER), 5), FAIRING_SMALL);
+
     static final List<Case> CASES =
-            List.of(GREETING, REALISTIC, POST, SLEEP_2, SLEEP_20, ROUTES, UPLOAD, DOWNLOAD, START_UP);
+            List.of(GREETING, REALISTIC, POST, SLEEP_2, SLEEP_20, ROUTES, UPLOAD, DOWNLOAD, IDLE, SOAK, START_UP);
 
     // Ratios. Higher is better in all of them.
 

@@ -160,7 +160,13 @@ final class Report {
         return cells;
     }
 
-    private void print(String title, Table table) {
+    void check(boolean holds, String otherwise) {
+        if (!holds) {
+            problems.add(otherwise);
+        }
+    }
+
+    void print(String title, Table table) {
         if (!table.isEmpty()) {
             out.println("### " + title + "\n\n" + table);
         }
@@ -175,7 +181,7 @@ final class Report {
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The annotation would put Error Prone on the class path.
-    private static String format(String pattern, Object... values) {
+    static String format(String pattern, Object... values) {
         return String.format(Locale.ROOT, pattern, values);
     }
 }

@@ -1,63 +1,38 @@
 package dev.fairing.netty;
 
-import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.RequestBodyException;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.util.NetUtil;
-import java.io.IOException;
-import java.net.InetSocketAddress;
+import io.netty.handler.ssl.SslCloseCompletionEvent;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * One HTTP/1.1 connection: it serves its requests one at a time and in order, reads only as fast as they are consumed,
- * and decides when to close. Everything here runs on its event loop.
- */
+/** One HTTP/1.1 connection: it serves its requests one at a time and in order, and decides when to close. */
 @SuppressWarnings("FutureReturnValueIgnored")
-final class Connection extends ChannelInboundHandlerAdapter {
-    private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+final class Http1Connection extends Carrier {
     private static final long LINGER_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    final Loop loop;
-    final Channel channel;
-    final String remoteAddress;
-    final InetSocketAddress localAddress;
-
     private final RequestDecoder decoder;
-
-    /** Pipelined requests. Reading stops while there are any, so one read's worth bounds them. */
+    private final boolean admitted;
+    /** Pipelined requests. Reading stops while there are any. */
     private final Queue<NettyExchange> waiting = new ArrayDeque<>(0);
 
-    private @Nullable NettyExchange current;
-
-    /** The body that the decoder is in, whose exchange may not have begun or may have ended. */
-    private @Nullable BodyInput receiving;
-
-    private long lastProgress = System.nanoTime();
-    private boolean reading = true;
+    /** No further request will be taken. */
     private boolean inputEnded;
+
     private boolean closing;
 
-    Connection(Loop loop, Channel channel, RequestDecoder decoder) {
-        this.loop = loop;
-        this.channel = channel;
+    /** @param admitted false if the server has all the connections that it may have */
+    Http1Connection(Loop loop, Peer peer, RequestDecoder decoder, boolean admitted) {
+        super(loop, peer, peer.socket());
         this.decoder = decoder;
-        this.remoteAddress = channel.remoteAddress() instanceof InetSocketAddress peer
-                ? NetUtil.toAddressString(peer.getAddress())
-                : "-";
-        this.localAddress = (InetSocketAddress) channel.localAddress();
+        this.admitted = admitted;
     }
 
     @Override
@@ -66,8 +41,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     @Override
+    ReplyOutput outputFor(NettyExchange exchange) {
+        return new Http1Output(this, exchange);
+    }
+
+    @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        if (message instanceof HttpRequest request && !closing) {
+        if (message instanceof HttpRequest request && !closing && !inputEnded) {
             accept(decoder.headOf(request));
         }
         if (message instanceof HttpContent content) {
@@ -80,8 +60,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void accept(RequestHead head) {
+        if (!admitted) {
+            head.refuse(503, "The server has too many connections");
+        } else if (current != null && waiting.size() >= loop.limits.maxPipelinedRequests()) {
+            head.refuse(429, "Too many requests are pipelined on this connection");
+        }
+        inputEnded = head.refusal != null;
         NettyExchange exchange = new NettyExchange(this, head, decoder.startNanos(), decoder.headBytes());
-        receiving = exchange.input;
+        expect(exchange.input);
         if (current == null && waiting.isEmpty()) {
             begin(exchange);
         } else {
@@ -90,41 +76,27 @@ final class Connection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void begin(NettyExchange exchange) {
-        current = exchange;
-        RequestHead.Refusal refusal = exchange.request.refusal;
-        if (refusal != null) {
-            ErrorReplies.send(exchange, refusal.status(), refusal.message());
-            return;
-        }
-        try {
-            loop.handler.handle(exchange);
-        } catch (RuntimeException | Error failure) {
-            ErrorReplies.send(exchange, 500, ErrorReplies.logUnexpected(LOG, failure));
-        }
-    }
-
     private void receive(HttpContent content) {
         BodyInput body = receiving;
         if (body == null || closing) {
             return;
         }
-        progress(System.nanoTime());
         if (content.decoderResult().isFailure()) {
             failBody(400, "The chunks of the request body are malformed");
             return;
         }
         boolean last = content instanceof LastHttpContent;
-        receiving = last ? null : body;
-        if (!body.append(content.content(), last)) {
+        if (!receive(body, content.content(), last)) {
             closeGently();
         } else if (last) {
+            lastProgress = current == null ? System.nanoTime() : lastProgress;
             closeIfIdle();
         }
         updateReading();
     }
 
-    private void failBody(int status, String message) {
+    @Override
+    void failBody(int status, String message) {
         BodyInput body = receiving;
         receiving = null;
         if (body != null) {
@@ -134,17 +106,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
         closeIfIdle();
     }
 
-    void updateReading() {
-        boolean wanted = closing || (waiting.isEmpty() && (receiving == null || !receiving.isFull()));
-        if (wanted != reading) {
-            reading = wanted;
-            progress(System.nanoTime());
-            channel.config().setAutoRead(wanted);
-        }
-    }
-
-    void progress(long now) {
-        lastProgress = now;
+    @Override
+    boolean wantsToRead() {
+        return closing || (waiting.isEmpty() && (receiving == null || !receiving.isFull()));
     }
 
     /** Whether a reply that starts now may promise that the connection stays open. */
@@ -152,10 +116,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
         return !waiting.isEmpty() || !(inputEnded || loop.draining());
     }
 
-    /** The current exchange has ended, and its last byte has been written or never will be. */
+    @Override
     void finished(boolean reusable, long now) {
         current = null;
-        progress(now);
+        lastProgress = now;
         if (!reusable || !channel.isActive()) {
             closeGently();
         } else if (!waiting.isEmpty()) {
@@ -176,7 +140,8 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     /** Closes a connection that has no request and will get, or should get, no more. */
-    void closeIfIdle() {
+    @Override
+    public void closeIfIdle() {
         if (current == null && waiting.isEmpty() && !closing) {
             if (inputEnded || (loop.draining() && receiving != null)) {
                 closeGently();
@@ -190,36 +155,56 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private void closeGently() {
         closing = true;
         dropWaiting();
-        progress(System.nanoTime());
-        if (!channel.isActive()) {
+        lastProgress = System.nanoTime();
+        DuplexChannel socket = (DuplexChannel) channel;
+        if (!socket.isActive()) {
             leaveIfDone();
-        } else if (((DuplexChannel) channel).isInputShutdown()) {
-            channel.close();
+        } else if (socket.isInputShutdown()) {
+            socket.close();
         } else {
             updateReading();
-            ((DuplexChannel) channel).shutdownOutput();
+            if (peer.tls() == null) {
+                socket.shutdownOutput();
+            } else {
+                peer.tls().closeOutbound().addListener(told -> socket.shutdownOutput());
+            }
         }
     }
 
-    /** Applies the timeouts. A resource may take as long as it likes; only the client is timed. */
-    void expire(long now) {
-        boolean silent = now - lastProgress > loop.idleTimeoutNanos;
+    @Override
+    public void expire(long now) {
+        long silent = now - lastProgress;
+        boolean idle = current == null && waiting.isEmpty() && receiving == null;
         if (closing) {
-            if (now - lastProgress > LINGER_NANOS) {
-                channel.close();
+            if (silent > LINGER_NANOS) {
+                drop();
             }
-        } else if (current == null && waiting.isEmpty() && decoder.inHead()) {
-            if (silent && now - decoder.startNanos() > loop.idleTimeoutNanos) {
+        } else if (idle && decoder.inHead()) {
+            // A head that began behind a pipelined request was not being read all that time.
+            if (Math.min(silent, now - decoder.startNanos()) > (admitted ? loop.limits.headerNanos() : LINGER_NANOS)) {
                 accept(decoder.timedOut());
             }
-        } else if (silent && (current == null || current.reply.isWriting() || (inputEnded && current.isSuspended()))) {
-            channel.close();
-        } else if (silent && reading && receiving != null && !receiving.awaitsContinue()) {
-            failBody(408, "The request body took too long to arrive");
+        } else if (idle) {
+            if (silent > (admitted ? loop.limits.idleNanos() : LINGER_NANOS)) {
+                channel.close();
+            }
+        } else if (inputEnded && current != null && current.isSuspended() && silent > loop.limits.idleNanos()) {
+            drop();
+        } else {
+            expireExchange(now);
         }
     }
 
-    /** See {@link WireExchange#surrenderTo}. */
+    @Override
+    void drop() {
+        // Past TLS, which would first wait to say goodbye.
+        ChannelHandlerContext first = channel.pipeline().firstContext();
+        if (first != null) {
+            first.close();
+        }
+    }
+
+    @Override
     boolean surrenderTo(ChannelHandler heir) {
         if (!waiting.isEmpty() || decoder.inHead() || closing || inputEnded) {
             return false;
@@ -232,20 +217,28 @@ final class Connection extends ChannelInboundHandlerAdapter {
         return true;
     }
 
-    /** The grace period of a stop is over. */
-    void cutOff() {
-        channel.close();
-        dropWaiting();
-        if (current != null) {
-            current.disconnected();
-            current.reply.giveUp(503);
+    /** Only before any byte has reached the decoder. */
+    void becomeHttp2() {
+        if (!admitted) {
+            closeGently();
+            return;
         }
+        channel.pipeline().remove(decoder).remove(this);
+        Http2Connection.install(loop, peer);
+        loop.remove(this);
+    }
+
+    @Override
+    public void cutOff() {
+        dropWaiting();
+        super.cutOff();
     }
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
+        if (event instanceof ChannelInputShutdownEvent || event instanceof SslCloseCompletionEvent) {
             inputEnded = true;
+            lastProgress = System.nanoTime();
             if (closing) {
                 channel.close();
             } else {
@@ -263,14 +256,6 @@ final class Connection extends ChannelInboundHandlerAdapter {
             current.disconnected();
         }
         leaveIfDone();
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (!(cause instanceof IOException)) {
-            LOG.error("Closing the connection from {}", remoteAddress, cause);
-        }
-        channel.close();
     }
 
     private void dropWaiting() {

@@ -1,0 +1,50 @@
+package dev.fairing.dropwizard;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.fairing.dropwizard.connector.ConnectorKeys;
+import dev.fairing.dropwizard.connector.ConnectorLimits;
+import dev.fairing.dropwizard.connector.NettyConnector;
+import io.dropwizard.jetty.HttpsConnectorFactory;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Size;
+import java.util.List;
+import org.eclipse.jetty.io.ByteBufferPool;
+import org.eclipse.jetty.server.ConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.thread.Scheduler;
+import org.eclipse.jetty.util.thread.ThreadPool;
+import org.jspecify.annotations.Nullable;
+
+/** The connector of {@code type: fairing-https}: {@link FairingConnectorFactory} with the keys of {@code type: https}. */
+@JsonTypeName("fairing-https")
+public final class FairingHttpsConnectorFactory extends HttpsConnectorFactory {
+    @JsonProperty
+    @NotNull
+    @Valid
+    private ConnectorLimits limits = new ConnectorLimits();
+
+    /** Starts from the defaults of {@code type: https}. */
+    public FairingHttpsConnectorFactory() {}
+
+    @JsonIgnore
+    @Size(max = 0, message = "${validatedValue}" + ConnectorKeys.REFUSAL)
+    List<String> getKeys() {
+        return FairingBundle.isEnabled() ? ConnectorKeys.refused(this) : List.of();
+    }
+
+    @Override
+    protected ServerConnector buildConnector(
+            Server server,
+            Scheduler scheduler,
+            ByteBufferPool buffers,
+            String name,
+            @Nullable ThreadPool threads,
+            ConnectionFactory... protocols) {
+        ServerConnector stock = super.buildConnector(server, scheduler, buffers, name, threads, protocols);
+        return FairingBundle.isEnabled() ? NettyConnector.inPlaceOf(stock, this, limits, httpConnections()) : stock;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.fairing.dropwizard;
+
+import static dev.fairing.dropwizard.RunningService.yamlWith;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fairing.testkit.Http2Client;
+import dev.fairing.testkit.Keys;
+import dev.fairing.testkit.RawClient;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.core.Context;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The connector with TLS, and HTTP/2 on both lanes. */
+class HttpsTest extends ServiceTest {
+    private static Keys keys;
+    private static Keys client;
+
+    private final List<Integer> ports = new ArrayList<>();
+
+    @Path("/client")
+    public static class Clients {
+        @GET
+        public String name(@Context ContainerRequestContext request) {
+            X509Certificate[] chain =
+                    (X509Certificate[]) request.getProperty("jakarta.servlet.request.X509Certificate");
+            return chain == null ? "nobody" : chain[0].getSubjectX500Principal().getName();
+        }
+
+        @GET
+        @Path("cipher")
+        public String cipher(@Context ContainerRequestContext request) {
+            return (String) request.getProperty("jakarta.servlet.request.cipher_suite");
+        }
+
+        @GET
+        @Path("servlet")
+        public String servlet(@Context HttpServletRequest request) {
+            return request.getProtocol() + " " + request.getRequestURL() + " " + request.isSecure();
+        }
+    }
+
+    @BeforeAll
+    static void makeKeys(@TempDir java.nio.file.Path folder) throws Exception {
+        keys = Keys.create(folder, "server");
+        client = Keys.create(folder, "client");
+    }
+
+    @AfterEach
+    void forgetPorts() {
+        ports.forEach(port -> RawClient.useTls(port, null));
+    }
+
+    private RunningService startSecure(Way way, String more, @Nullable Keys own) throws Exception {
+        String yaml = yamlWith("connector", """
+                keyStorePath: %s
+                keyStorePassword: changeit
+                trustStorePath: %s
+                trustStorePassword: changeit
+                %s""".formatted(keys.keyStore(), client.keyStore(), more));
+        RunningService service = start(
+                way,
+                yaml.replace("$TYPE", way == Way.CONNECTOR ? "fairing-https" : "https"),
+                environment -> environment.jersey().register(new Clients()));
+        ports.add(service.port());
+        RawClient.useTls(service.port(), keys.clientContext(own));
+        return service;
+    }
+
+    @Test
+    void repliesAreThoseOfJettysConnectorAndTheLaneIsStillDirect() throws Exception {
+        RunningService stock = startSecure(Way.STOCK, "wantClientAuth: true", client);
+        RunningService connector = startSecure(Way.CONNECTOR, "wantClientAuth: true", client);
+        for (String target : List.of("/where", "/client", "/client/cipher", "/client/servlet", "/text?n=100000")) {
+            assertThat(Probe.get(target).replyFrom(connector))
+                    .isEqualTo(Probe.get(target).replyFrom(stock))
+                    .startsWith("200");
+        }
+        assertThat(connector.get("/client").text()).isEqualTo("CN=client");
+        connector.awaitCount("GET /where", "direct", 1);
+        connector.awaitCount("GET /client", "direct", 2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aHostThatTheCertificateDoesNotNameIsRefusedUnlessThatCheckIsOff(boolean off) throws Exception {
+        try (RawClient raw = new RawClient(
+                startSecure(Way.CONNECTOR, "disableSniHostCheck: " + off, null).port())) {
+            assertThat(raw.send(RawClient.request("GET /text", null)).read().status())
+                    .isEqualTo(200);
+            assertThat(raw.send("GET /text HTTP/1.1\r\nHost: other\r\n\r\n")
+                            .read()
+                            .status())
+                    .isEqualTo(off ? 200 : 400);
+        }
+    }
+
+    @Test
+    void theKeysOfHttpsHold() throws Exception {
+        RunningService service = startSecure(
+                Way.CONNECTOR, "needClientAuth: true\nsupportedCipherSuites: [TLS_AES_128_GCM_SHA256]", null);
+        assertThatThrownBy(() -> service.get("/text")).isInstanceOf(UncheckedIOException.class);
+        RawClient.useTls(service.port(), keys.clientContext(client));
+        assertThat(service.get("/client/cipher").text()).isEqualTo("TLS_AES_128_GCM_SHA256");
+        assertThatThrownBy(() -> startSecure(Way.CONNECTOR, "allowRenegotiation: false", null))
+                .hasMessageContaining("[allowRenegotiation] cannot be honoured");
+    }
+
+    @Test
+    void alpnChoosesHttp2() throws Exception {
+        RunningService service = startSecure(Way.CONNECTOR, "", null);
+        HttpClient http =
+                HttpClient.newBuilder().sslContext(keys.clientContext(null)).build();
+        String origin = "https://localhost:" + service.port();
+        assertThat(http.send(
+                                HttpRequest.newBuilder(URI.create(origin + "/where"))
+                                        .build(),
+                                HttpResponse.BodyHandlers.ofString())
+                        .body())
+                .isEqualTo(origin + "/ where true");
+        assertThat(http.send(
+                                HttpRequest.newBuilder(URI.create(origin + "/client/servlet"))
+                                        .build(),
+                                HttpResponse.BodyHandlers.ofString())
+                        .body())
+                .isEqualTo("HTTP/2.0 " + origin + "/client/servlet true");
+        assertThat(service.logLines()).hasSize(2).allMatch(line -> line.contains(" HTTP/2.0\" 200 "));
+    }
+
+    @Test
+    void priorKnowledgeGivesHttp2OnEveryLaneAtOnce() throws Exception {
+        RunningService service = start(Way.CONNECTOR, yamlWith("connector", "limits: {maxConcurrentStreams: 64}"));
+        try (Http2Client http = new Http2Client(service.port())) {
+            List<Http2Client.Stream> streams = IntStream.range(0, 60)
+                    .mapToObj(i -> http.open("GET /files/" + (i % 2 == 0 ? "%41" : "A") + i, true))
+                    .toList();
+            for (int i = 0; i < streams.size(); i++) {
+                assertThat(streams.get(i).reply()).isEqualTo("200 " + ("A" + i).repeat(100));
+            }
+            assertThat(http.call("PUT /text", "b".repeat(200_000))).hasSize(200_004);
+            assertThat(http.call("GET /torn", null)).endsWith(" reset INTERNAL_ERROR");
+        }
+        service.awaitCount("GET /files/{name}", "direct", 30);
+    }
+}

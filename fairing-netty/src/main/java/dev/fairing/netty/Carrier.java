@@ -1,0 +1,151 @@
+package dev.fairing.netty;
+
+import dev.fairing.core.exchange.ErrorReplies;
+import dev.fairing.core.exchange.ResponseHead;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2FrameStreamException;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What carries one exchange at a time: an HTTP/1.1 connection, or a stream of an HTTP/2 one. It reads only as fast as
+ * the body is consumed, and times the client. Everything here runs on its event loop.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
+abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Member {
+    private static final Logger LOG = LoggerFactory.getLogger(Carrier.class);
+    private static final byte[] NO_BODY = {};
+
+    final Loop loop;
+    final Peer peer;
+    /** The socket or the stream. */
+    final Channel channel;
+
+    @Nullable
+    NettyExchange current;
+    /** The body that is arriving, whose exchange may not have begun or may have ended. */
+    @Nullable
+    BodyInput receiving;
+
+    /** When a request last ended, or the client last took some of a reply. */
+    long lastProgress = System.nanoTime();
+
+    private long bodyDeadline;
+    private boolean reading = true;
+
+    Carrier(Loop loop, Peer peer, Channel channel) {
+        this.loop = loop;
+        this.peer = peer;
+        this.channel = channel;
+    }
+
+    abstract ReplyOutput outputFor(NettyExchange exchange);
+
+    abstract boolean wantsToRead();
+
+    /** The current exchange has ended, and its last byte has been written or never will be. */
+    abstract void finished(boolean reusable, long now);
+
+    /** See {@link WireExchange#surrenderTo}. */
+    abstract boolean surrenderTo(ChannelHandler heir);
+
+    /** Fails the body that is arriving, if one is. */
+    abstract void failBody(int status, String message);
+
+    final void expect(@Nullable BodyInput body) {
+        receiving = body;
+        if (body != null) {
+            restartBodyClock();
+        }
+    }
+
+    final void begin(NettyExchange exchange) {
+        current = exchange;
+        RequestHead.Refusal refusal = exchange.request.refusal;
+        if (refusal != null) {
+            ErrorReplies.send(exchange, refusal.status(), refusal.message());
+        } else if (exchange.request.asksAboutServer()) {
+            exchange.send(ResponseHead.of(200), NO_BODY, 0);
+        } else {
+            try {
+                loop.handler.handle(exchange);
+            } catch (RuntimeException | Error failure) {
+                ErrorReplies.send(exchange, 500, ErrorReplies.logUnexpected(LOG, failure));
+            }
+        }
+    }
+
+    /** Returns false once too much of a body that nobody wants has been discarded. */
+    final boolean receive(BodyInput body, ByteBuf bytes, boolean last) {
+        long now = System.nanoTime();
+        long rate = loop.limits.minBodyRate();
+        long allowed = loop.limits.bodyNanos();
+        bodyDeadline = now
+                + (rate == 0
+                        ? allowed
+                        : Math.min(
+                                allowed, bodyDeadline - now + TimeUnit.SECONDS.toNanos(bytes.readableBytes()) / rate));
+        receiving = last ? null : body;
+        return body.append(bytes, last);
+    }
+
+    /** The client is not to blame for the time in which the server has not asked for the body, or not read it. */
+    final void restartBodyClock() {
+        bodyDeadline = System.nanoTime() + loop.limits.bodyNanos();
+    }
+
+    final void updateReading() {
+        boolean wanted = wantsToRead();
+        if (wanted != reading) {
+            reading = wanted;
+            restartBodyClock();
+            channel.config().setAutoRead(wanted);
+        }
+    }
+
+    /** Applies the timeouts of an exchange. A resource may take as long as it likes; only the client is timed. */
+    final void expireExchange(long now) {
+        if (current != null && current.reply.isWriting() && now - lastProgress > loop.limits.writeNanos()) {
+            loop.warnings.warn(Warnings.Kind.STALLED_READER, peer.remoteAddress());
+            drop();
+        } else if (reading && receiving != null && !receiving.awaitsContinue() && now - bodyDeadline > 0) {
+            failBody(408, "The request body took too long to arrive");
+        }
+    }
+
+    /** Closes without waiting for the client to read anything. */
+    abstract void drop();
+
+    @Override
+    public void cutOff() {
+        drop();
+        if (current != null) {
+            current.disconnected();
+            current.reply.giveUp(503);
+        }
+    }
+
+    @Override
+    public final void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        Throwable root = cause instanceof DecoderException && cause.getCause() != null ? cause.getCause() : cause;
+        if (!(root instanceof IOException
+                || root instanceof Http2Exception
+                || root instanceof Http2FrameStreamException)) {
+            LOG.error("Closing the connection from {}", peer.remoteAddress(), cause);
+        }
+        failed(root);
+    }
+
+    void failed(Throwable cause) {
+        drop();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.fairing.netty;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.fairing.core.exchange.ResponseHead;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelOption;
+import java.util.Locale;
+
+/** Frames a reply for HTTP/1.1, and decides whether its connection lives on (RFC 9112, 6, 7 and 9). */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class Http1Output extends ReplyOutput {
+    private static final byte[] CONTINUE = "HTTP/1.1 100 Continue\r\n\r\n".getBytes(US_ASCII);
+    private static final byte[] LAST_CHUNK = "0\r\n\r\n".getBytes(US_ASCII);
+    private static final short CRLF = '\r' << 8 | '\n';
+
+    private final Http1Connection connection;
+    private boolean chunked;
+
+    Http1Output(Http1Connection connection, NettyExchange exchange) {
+        super(connection, exchange);
+        this.connection = connection;
+    }
+
+    @Override
+    void writeContinue() {
+        connection.channel.writeAndFlush(Unpooled.wrappedBuffer(CONTINUE));
+    }
+
+    @Override
+    ChannelFuture writeWhole(ResponseHead head, byte[] body, int count) {
+        return connection.channel.writeAndFlush(encode(head, count, true).writeBytes(body, 0, count));
+    }
+
+    @Override
+    void writeHead(ResponseHead head) {
+        chunked = length < 0 && !exchange.request.http10 && head.allowsBody();
+        connection.channel.writeAndFlush(encode(head, 0, false));
+    }
+
+    private ByteBuf encode(ResponseHead head, int room, boolean whole) {
+        RequestHead request = exchange.request;
+        String asked = head.header("Connection");
+        reusable = request.keepAlive
+                && connection.staysOpen()
+                && (exchange.input == null || exchange.input.leavesConnectionUsable(whole))
+                && !endsByClosing()
+                && (asked == null || !asked.toLowerCase(Locale.ROOT).contains("close"));
+        return connection.loop.heads.encode(
+                connection.channel.alloc(),
+                head,
+                chunked ? HeadEncoder.CHUNKED : length,
+                reusable,
+                request.http10,
+                room);
+    }
+
+    private boolean endsByClosing() {
+        return hasBody && length < 0 && !chunked;
+    }
+
+    @Override
+    ChannelFuture writePiece(byte[] piece) {
+        ByteBuf bytes = connection.channel.alloc().ioBuffer(piece.length + 12);
+        if (chunked) {
+            bytes.writeCharSequence(Integer.toHexString(piece.length), US_ASCII);
+            bytes.writeShort(CRLF).writeBytes(piece).writeShort(CRLF);
+        } else {
+            bytes.writeBytes(piece);
+        }
+        return connection.channel.writeAndFlush(bytes);
+    }
+
+    @Override
+    ChannelFuture writeEnd() {
+        return connection.channel.writeAndFlush(
+                hasBody && chunked ? Unpooled.wrappedBuffer(LAST_CHUNK) : Unpooled.EMPTY_BUFFER);
+    }
+
+    @Override
+    ChannelFuture writeTear() {
+        return connection.channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> {
+            // Where closing is how a body ends, only a reset tells the client that it is torn.
+            if (endsByClosing() && connection.channel.isActive()) {
+                connection.channel.config().setOption(ChannelOption.SO_LINGER, 0);
+                connection.drop();
+            }
+        });
+    }
+}

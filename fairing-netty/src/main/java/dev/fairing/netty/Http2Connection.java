@@ -1,0 +1,155 @@
+package dev.fairing.netty;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
+import io.netty.handler.codec.http2.Http2CodecUtil;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2FrameCodec;
+import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
+import io.netty.handler.codec.http2.Http2FrameLogger;
+import io.netty.handler.codec.http2.Http2MultiplexHandler;
+import io.netty.handler.codec.http2.Http2Settings;
+import io.netty.handler.flush.FlushConsolidationHandler;
+import io.netty.handler.logging.LogLevel;
+import io.netty.util.ReferenceCountUtil;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** One HTTP/2 connection. Netty does the framing and flow control; each request is an {@link Http2Request}. */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop.Member {
+    private final Loop loop;
+    private final Peer peer;
+    private final Http2FrameCodec codec;
+    private final Set<Channel> streams = new HashSet<>();
+    private long idleSince = System.nanoTime();
+    private boolean closing;
+
+    static void install(Loop loop, Peer peer) {
+        Http2Connection connection = new Http2Connection(loop, peer);
+        Http2MultiplexHandler multiplexer = new Http2MultiplexHandler(new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel stream) {
+                connection.open(stream);
+            }
+        });
+        loop.add(connection);
+        peer.socket().config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
+        // The replies of one turn of the loop leave in one write.
+        peer.socket()
+                .pipeline()
+                .addLast(new FlushConsolidationHandler(256, true), connection.codec, multiplexer, connection);
+        // With room for every stream's window, a body that is not being read holds up no other.
+        long window = Math.min(
+                (long) loop.limits.maxConcurrentStreams() * Http2CodecUtil.DEFAULT_WINDOW_SIZE, Integer.MAX_VALUE / 2);
+        peer.socket().writeAndFlush(new DefaultHttp2WindowUpdateFrame((int) window));
+    }
+
+    private Http2Connection(Loop loop, Peer peer) {
+        this.loop = loop;
+        this.peer = peer;
+        HttpLimits.Fixed limits = loop.limits;
+        // Netty's own limit on headers is the wider one, so that a request past ours is answered and logged like any.
+        long headerList = 2L * ((long) limits.maxHeaders() + limits.maxRequestLine()) + 32 * RequestHead.MAX_HEADERS;
+        this.codec = Http2FrameCodecBuilder.forServer()
+                .initialSettings(new Http2Settings()
+                        .maxConcurrentStreams(limits.maxConcurrentStreams())
+                        .maxHeaderListSize(Math.min(headerList, Integer.MAX_VALUE)))
+                .decoderEnforceMaxRstFramesPerWindow(limits.maxResets(), HttpLimits.RESET_WINDOW_SECONDS)
+                .encoderEnforceMaxRstFramesPerWindow(limits.maxResets(), HttpLimits.RESET_WINDOW_SECONDS)
+                .gracefulShutdownTimeoutMillis(-1)
+                .frameLogger(new Refusals())
+                .build();
+    }
+
+    private void open(Channel stream) {
+        streams.add(stream);
+        stream.closeFuture().addListener(closed -> {
+            streams.remove(stream);
+            idleSince = System.nanoTime();
+        });
+        stream.pipeline().addLast(new Http2Request(loop, peer, stream));
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object frame) {
+        ReferenceCountUtil.release(frame);
+    }
+
+    @Override
+    public void expire(long now) {
+        if (streams.isEmpty() && now - idleSince > loop.limits.idleNanos()) {
+            if (closing) {
+                cutOff();
+            } else {
+                idleSince = now;
+                closeIfIdle();
+            }
+        }
+    }
+
+    /** Sends GOAWAY. Netty closes once the streams that were begun have ended. */
+    @Override
+    public void closeIfIdle() {
+        if (!closing) {
+            closing = true;
+            peer.socket().close();
+        }
+    }
+
+    @Override
+    public void cutOff() {
+        ChannelHandlerContext first = peer.socket().pipeline().firstContext();
+        if (first != null) {
+            first.close();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        // A stream that is not being read would not learn of it.
+        List.copyOf(streams).forEach(Channel::close);
+        loop.remove(this);
+    }
+
+    /** Netty goes on to answer a breach of the protocol with GOAWAY, and to close. */
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (Http2CodecUtil.getEmbeddedHttp2Exception(cause) == null) {
+            cutOff();
+        }
+    }
+
+    /** Netty enforces these limits itself, and its frames are the only sign of that. */
+    private final class Refusals extends Http2FrameLogger {
+        Refusals() {
+            super(LogLevel.TRACE, Http2Connection.class);
+        }
+
+        @Override
+        public void logRstStream(Direction direction, ChannelHandlerContext context, int stream, long error) {
+            if (direction == Direction.OUTBOUND && error == Http2Error.REFUSED_STREAM.code() && !closing) {
+                loop.warnings.warn(Warnings.Kind.STREAMS, peer.remoteAddress());
+            }
+        }
+
+        @Override
+        public void logGoAway(
+                Direction direction, ChannelHandlerContext context, int lastStream, long error, ByteBuf data) {
+            if (direction == Direction.OUTBOUND && error != Http2Error.NO_ERROR.code()) {
+                if (error == Http2Error.ENHANCE_YOUR_CALM.code()) {
+                    loop.warnings.warn(Warnings.Kind.RESETS, peer.remoteAddress());
+                }
+                // After an error there is no waiting for streams, only for this frame to get out.
+                loop.executor.schedule(Http2Connection.this::cutOff, 1, TimeUnit.SECONDS);
+            }
+        }
+    }
+}

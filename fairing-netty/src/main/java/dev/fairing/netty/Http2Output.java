@@ -1,0 +1,92 @@
+package dev.fairing.netty;
+
+import dev.fairing.core.exchange.ResponseHead;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelPromise;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http2.DefaultHttp2DataFrame;
+import io.netty.handler.codec.http2.DefaultHttp2Headers;
+import io.netty.handler.codec.http2.DefaultHttp2HeadersFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Headers;
+import io.netty.handler.codec.http2.Http2HeadersFrame;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Frames a reply for HTTP/2 (RFC 9113, 8.1). */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class Http2Output extends ReplyOutput {
+    /** These mean something only to an HTTP/1.1 connection, and make an HTTP/2 reply malformed. */
+    private static final Set<String> FORBIDDEN =
+            Set.of("connection", "keep-alive", "proxy-connection", "upgrade", "te");
+
+    private final Http2Request stream;
+    private @Nullable ChannelFuture lastWrite;
+
+    Http2Output(Http2Request stream, NettyExchange exchange) {
+        super(stream, exchange);
+        this.stream = stream;
+    }
+
+    @Override
+    void writeContinue() {
+        stream.channel.writeAndFlush(new DefaultHttp2HeadersFrame(new DefaultHttp2Headers(false).status("100")));
+    }
+
+    @Override
+    ChannelFuture writeWhole(ResponseHead head, byte[] body, int count) {
+        if (count == 0) {
+            return stream.channel.writeAndFlush(frameOf(head, true));
+        }
+        stream.channel.write(frameOf(head, false));
+        return stream.channel.writeAndFlush(new DefaultHttp2DataFrame(Unpooled.wrappedBuffer(body, 0, count), true));
+    }
+
+    @Override
+    void writeHead(ResponseHead head) {
+        lastWrite = stream.channel.writeAndFlush(frameOf(head, false));
+    }
+
+    private Http2HeadersFrame frameOf(ResponseHead head, boolean last) {
+        Http2Headers headers = new DefaultHttp2Headers(false)
+                .status(HttpResponseStatus.valueOf(head.status()).codeAsText());
+        String date = stream.loop.heads.dateToAdd(head);
+        if (date != null) {
+            headers.add(HttpHeaderNames.DATE, date);
+        }
+        for (int i = 0; i < head.size(); i++) {
+            String name = head.name(i).toLowerCase(Locale.ROOT);
+            if (!FORBIDDEN.contains(name)) {
+                headers.add(name, head.value(i).strip());
+            }
+        }
+        if (length >= 0) {
+            headers.addLong(HttpHeaderNames.CONTENT_LENGTH, length);
+        }
+        return new DefaultHttp2HeadersFrame(headers, last);
+    }
+
+    @Override
+    ChannelFuture writePiece(byte[] piece) {
+        lastWrite = stream.channel.writeAndFlush(new DefaultHttp2DataFrame(Unpooled.wrappedBuffer(piece)));
+        return lastWrite;
+    }
+
+    @Override
+    ChannelFuture writeEnd() {
+        return stream.channel.writeAndFlush(new DefaultHttp2DataFrame(true));
+    }
+
+    /** A reset overtakes data that waits for the window, so it waits for that. */
+    @Override
+    ChannelFuture writeTear() {
+        ChannelPromise torn = stream.channel.newPromise();
+        (lastWrite == null ? stream.channel.newSucceededFuture() : lastWrite)
+                .addListener(
+                        written -> stream.reset(Http2Error.INTERNAL_ERROR).addListener(reset -> torn.setSuccess()));
+        return torn;
+    }
+}

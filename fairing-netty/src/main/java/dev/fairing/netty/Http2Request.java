@@ -1,0 +1,152 @@
+package dev.fairing.netty;
+
+import dev.fairing.core.exchange.RequestBodyException;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import io.netty.handler.codec.http2.Http2CodecUtil;
+import io.netty.handler.codec.http2.Http2DataFrame;
+import io.netty.handler.codec.http2.Http2Error;
+import io.netty.handler.codec.http2.Http2Exception;
+import io.netty.handler.codec.http2.Http2HeadersFrame;
+import io.netty.handler.codec.http2.Http2ResetFrame;
+import io.netty.util.ReferenceCountUtil;
+
+/** One stream of an HTTP/2 connection, and its one exchange. Not reading it is what keeps its window closed. */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class Http2Request extends Carrier {
+    private boolean begun;
+    private boolean inputEnded;
+
+    Http2Request(Loop loop, Peer peer, Channel stream) {
+        super(loop, peer, stream);
+    }
+
+    @Override
+    ReplyOutput outputFor(NettyExchange exchange) {
+        return new Http2Output(this, exchange);
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object frame) {
+        try {
+            if (frame instanceof Http2HeadersFrame headers && !begun) {
+                accept(headers);
+
+            } else if (frame instanceof Http2HeadersFrame trailers) {
+                if (trailers.isEndStream() && !RequestHead.hasPseudoHeader(trailers.headers())) {
+                    receive(Unpooled.EMPTY_BUFFER, true);
+                } else {
+                    reset(Http2Error.PROTOCOL_ERROR);
+                }
+            } else if (frame instanceof Http2DataFrame data) {
+                receive(data.content(), data.isEndStream());
+            }
+        } finally {
+            ReferenceCountUtil.release(frame);
+        }
+    }
+
+    private void accept(Http2HeadersFrame frame) {
+        begun = true;
+        inputEnded = frame.isEndStream();
+        RequestHead head = RequestHead.of(frame.headers(), inputEnded, loop.limits);
+        if (head == null) {
+            reset(Http2Error.PROTOCOL_ERROR);
+            return;
+        }
+        NettyExchange exchange = new NettyExchange(this, head, System.nanoTime(), head.sizeAsText());
+        expect(exchange.input);
+        loop.add(this);
+        begin(exchange);
+    }
+
+    private void receive(ByteBuf bytes, boolean last) {
+        inputEnded = last;
+        if (receiving != null) {
+            receive(receiving, bytes, last);
+            updateReading();
+        }
+    }
+
+    @Override
+    boolean wantsToRead() {
+        return receiving == null || !receiving.isFull();
+    }
+
+    @Override
+    void failBody(int status, String message) {
+        BodyInput body = receiving;
+        receiving = null;
+        if (body != null) {
+            body.fail(new RequestBodyException(status, message));
+        }
+    }
+
+    @Override
+    void finished(boolean reusable, long now) {
+        current = null;
+        receiving = null;
+        updateReading();
+        loop.remove(this);
+        // The reply stands, and the rest of the request is not wanted (RFC 9113, 8.1).
+        if (!inputEnded && channel.isActive()) {
+            reset(Http2Error.NO_ERROR);
+        }
+    }
+
+    @Override
+    boolean surrenderTo(ChannelHandler heir) {
+        return false;
+    }
+
+    ChannelFuture reset(Http2Error error) {
+        return channel.writeAndFlush(new DefaultHttp2ResetFrame(error));
+    }
+
+    /** If the socket itself is stalled, a reset would not get out either. */
+    @Override
+    void drop() {
+        ChannelHandlerContext first = peer.socket().pipeline().firstContext();
+        if (!peer.socket().isWritable() && first != null) {
+            first.close();
+        } else {
+            channel.close();
+        }
+    }
+
+    @Override
+    void failed(Throwable cause) {
+        Http2Exception breach = Http2CodecUtil.getEmbeddedHttp2Exception(cause);
+        reset(breach == null ? Http2Error.INTERNAL_ERROR : breach.error());
+    }
+
+    @Override
+    public void expire(long now) {
+        expireExchange(now);
+    }
+
+    @Override
+    public void closeIfIdle() {}
+
+    /** Netty would first have the frames before the reset read, which a full buffer prevents. */
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof Http2ResetFrame) {
+            loop.executor.execute(channel::close);
+        }
+        ReferenceCountUtil.release(event);
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        failBody(400, "The stream was reset before the request body ended");
+        if (current != null) {
+            current.disconnected();
+        }
+    }
+}
