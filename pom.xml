@@ -27,6 +27,7 @@
     <module>examples/standalone</module>
     <module>examples/dropwizard</module>
     <module>bench</module>
+    <module>tck</module>
   </modules>
 
   <properties>
