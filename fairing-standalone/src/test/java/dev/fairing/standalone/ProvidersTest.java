@@ -279,12 +279,12 @@ class ProvidersTest extends ServerTest {
     }
 
     @Test
-    void aWriterIsChosenOnceAndMayAddHeaders() {
+    void aWriterIsAskedOnceForEachReplyAndMayAddHeaders() {
         Csv csv = new Csv();
         serve(Resource.class, csv);
         assertThat(List.of(get("/point"), get("/point"))).containsOnly("200 1,2");
         assertThat(call("GET /point", null).header("Rows")).isEqualTo("1");
-        assertThat(csv.asked).hasValue(1);
+        assertThat(csv.asked).hasValue(3);
     }
 
     public static class IoMapper implements ExceptionMapper<IOException> {

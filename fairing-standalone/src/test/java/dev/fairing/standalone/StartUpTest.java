@@ -77,7 +77,7 @@ class StartUpTest extends ServerTest {
 
         @GET
         @Path("h")
-        void hidden() {}
+        public static void shared() {}
 
         @GET
         @Path("i")
@@ -128,7 +128,7 @@ class StartUpTest extends ServerTest {
                         "Bad#badDefault: the default \"many\"",
                         "Bad#context: @Context cannot supply java.lang.Thread",
                         "Bad#typo: its path has no variable {di}. Add it to the @Path, or name one of [id].",
-                        "Bad#hidden: it is not a public instance method",
+                        "Bad#shared: it is static",
                         "Bad#media: [json] holds a bad media type",
                         "Bad#optional: @Size cannot check an Optional",
                         "Bad#forgotten: it has a @Path but no HTTP method",

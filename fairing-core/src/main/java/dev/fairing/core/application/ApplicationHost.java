@@ -41,6 +41,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The host of a plain {@link Application}: it reads annotations, makes instances and keeps the providers itself. */
 public final class ApplicationHost implements Host, Endpoints {
@@ -57,6 +59,8 @@ public final class ApplicationHost implements Host, Endpoints {
             Validation validation,
             String rootPath,
             BodyLimits limits) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(ApplicationHost.class);
 
     private final Registry registry;
     private final ProviderSet providers = new ProviderSet();
@@ -84,14 +88,17 @@ public final class ApplicationHost implements Host, Endpoints {
     @SuppressWarnings("deprecation") // getSingletons is how an Application hands over instances.
     private ApplicationHost(Application application, Settings settings, Problems problems) {
         registry = new Registry(Objects.requireNonNullElse(application.getProperties(), Map.of()));
-        Stream.<Collection<?>>of(application.getSingletons(), application.getClasses(), settings.components)
-                .filter(Objects::nonNull)
-                .<Object>flatMap(Collection::stream)
-                .forEach(registry::register);
-        ServiceFeatures.addTo(registry, problems);
         Contexts contexts = new Contexts(application, registry, providers);
         binder = new Binder(contexts);
         singletons = new Singletons(contexts);
+        singletons.prepare(application, problems);
+        Stream.<Collection<?>>of(application.getSingletons(), application.getClasses())
+                .filter(Objects::nonNull)
+                .<Object>flatMap(Collection::stream)
+                .filter(ApplicationHost::isServable)
+                .forEach(registry::register);
+        settings.components.forEach(registry::register);
+        ServiceFeatures.addTo(registry, problems);
         registry.runFeatures(singletons, problems);
 
         Registry builtIn = new Registry(Map.of());
@@ -108,6 +115,17 @@ public final class ApplicationHost implements Host, Endpoints {
         validation = settings.validation;
         requestSettings = new RequestSettings(basePath(application, settings.rootPath), settings.limits, providers);
         linker = new Linker(this, problems);
+    }
+
+    /** {@link Application#getClasses} and its sibling have it that anything else is passed over with a warning. */
+    private static boolean isServable(Object component) {
+        Class<?> type = Registration.typeOf(component);
+        if (Hierarchy.find(type, Path.class) == null
+                && Registration.contractsOf(component).isEmpty()) {
+            LOG.warn("{} is neither a root resource nor a provider, so it is ignored", type.getName());
+            return false;
+        }
+        return true;
     }
 
     private static String basePath(Application application, String rootPath) {
@@ -194,7 +212,7 @@ public final class ApplicationHost implements Host, Endpoints {
 
     @Override
     public WriterChoices writers(List<MediaType> produces) {
-        return new WriterChoices(providers, providers::writableTypes, produces);
+        return new WriterChoices(providers, produces);
     }
 
     @Override

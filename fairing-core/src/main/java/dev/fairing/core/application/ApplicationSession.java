@@ -128,6 +128,9 @@ final class ApplicationSession extends RequestState implements ApplicationReply.
 
     @Override
     public @Nullable Reply replyToFailure(Throwable thrown) {
+        if (isOutside()) {
+            return null;
+        }
         Throwable failure = thrown;
         while ((failure instanceof CompletionException || failure instanceof ExecutionException)
                 && failure.getCause() != null) {
@@ -156,7 +159,16 @@ final class ApplicationSession extends RequestState implements ApplicationReply.
 
     @Override
     public void giveUp(Throwable failure) {
-        ErrorReplies.send(call().exchange(), 500, ErrorReplies.logUnexpected(LOG, failure));
+        if (isOutside()) {
+            ErrorReplies.send(call().exchange(), 404, "HTTP 404 Not Found");
+        } else {
+            ErrorReplies.send(call().exchange(), 500, ErrorReplies.logUnexpected(LOG, failure));
+        }
+    }
+
+    /** An application's mappers have no say in a request for a path that is not the application's. */
+    private boolean isOutside() {
+        return matching != null && matching.isOutside();
     }
 
     @Override

@@ -51,6 +51,7 @@ public final class Matching {
     private @Nullable String allow;
 
     private boolean complete;
+    private boolean outside;
     private List<Object> resources = List.of();
     /** It is thrown only where its exception mapper may block. */
     private @Nullable RuntimeException refusal;
@@ -64,7 +65,8 @@ public final class Matching {
         String below = null;
         try {
             below = request.path();
-            refusal = below == null ? new NotFoundException() : null;
+            outside = below == null;
+            refusal = outside ? new NotFoundException() : null;
         } catch (WebApplicationException e) {
             refusal = e;
         }
@@ -116,6 +118,11 @@ public final class Matching {
                 ? List.of(resource)
                 : Stream.concat(Stream.of(resource), resources.stream()).toList();
         call.resource(resource);
+    }
+
+    /** Whether the path lies outside the base URI, so that the request is not the application's. */
+    public boolean isOutside() {
+        return outside;
     }
 
     public PathMatch path() {

@@ -25,9 +25,13 @@ import java.util.concurrent.CompletionStage;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads the resource methods and locators of a class from its annotations. */
 public final class Introspector {
+    private static final Logger LOG = LoggerFactory.getLogger(Introspector.class);
+
     private Introspector() {}
 
     /**
@@ -53,6 +57,11 @@ public final class Introspector {
                         .filter(method -> Hierarchy.written(method.getDeclaringClass()) == method.getDeclaringClass())
                         .findFirst()
                         .orElse(annotated);
+                if (!Modifier.isPublic(handling.getModifiers())) {
+                    // Jakarta REST 3.3.1 asks for a warning, not a refusal.
+                    LOG.warn("{} is not public, so it is not served", Problems.nameOf(written, handling));
+                    continue;
+                }
                 int before = problems.count();
                 ResourceMethod method = describe(type, classPath, handling, annotated, problems);
                 if (problems.count() == before) {
@@ -69,16 +78,16 @@ public final class Introspector {
         String where = Problems.nameOf(written, handling);
         List<String> httpMethods = httpMethods(annotated);
         boolean locator = httpMethods.isEmpty();
-        if (!Modifier.isPublic(handling.getModifiers()) || Modifier.isStatic(handling.getModifiers())) {
-            problems.add(where, "it is not a public instance method", "Make it one");
+        if (Modifier.isStatic(handling.getModifiers())) {
+            problems.add(where, "it is static", "Make it an instance method");
         }
         if (httpMethods.size() > 1) {
             problems.add(where, "it has several HTTP methods, " + httpMethods, "Write one Java method for each");
         }
-        if (locator
-                && (handling.getReturnType().isPrimitive()
-                        || handling.getReturnType() == String.class
-                        || handling.getReturnType() == Response.class)) {
+        if (locator && Response.class.isAssignableFrom(handling.getReturnType())) {
+            // Most likely a mistake, but a subclass could have resource methods, and a locator may just throw.
+            LOG.warn("{} returns a Response but has no HTTP method, so it is taken for a sub-resource locator", where);
+        } else if (locator && (handling.getReturnType().isPrimitive() || handling.getReturnType() == String.class)) {
             problems.add(
                     where,
                     "it has a @Path but no HTTP method, and returns no sub-resource",

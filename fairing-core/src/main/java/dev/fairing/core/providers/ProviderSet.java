@@ -2,6 +2,8 @@ package dev.fairing.core.providers;
 
 import dev.fairing.core.binding.Contexts;
 import dev.fairing.core.binding.Singletons;
+import dev.fairing.core.message.Candidates;
+import dev.fairing.core.message.EntityProviders;
 import dev.fairing.core.model.Problems;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.MediaType;
@@ -20,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Providers} of an application. It is filled once at start-up. Routes remember what they find here. */
-public final class ProviderSet implements Providers {
+public final class ProviderSet implements EntityProviders {
     private final ProviderTable readers = new ProviderTable(MessageBodyReader.class);
     private final ProviderTable writers = new ProviderTable(MessageBodyWriter.class);
     private final ProviderTable mappers = new ProviderTable(ExceptionMapper.class);
@@ -74,6 +76,32 @@ public final class ProviderSet implements Providers {
                 .orElse(null);
     }
 
+    @Override
+    public Candidates<MessageBodyReader<Object>> readersOf(
+            Class<?> type, Type genericType, Annotation[] annotations, MediaType mediaType) {
+        return readers.candidates(
+                type,
+                mediaType,
+                reader -> reader.isReadable(type, genericType, annotations, mediaType),
+                reader -> Preparable.prepared(reader, type, genericType, annotations, mediaType));
+    }
+
+    @Override
+    public Candidates<MessageBodyWriter<Object>> writersOf(
+            Class<?> type, Type genericType, Annotation[] annotations, MediaType mediaType) {
+        return writers.candidates(
+                type,
+                mediaType,
+                writer -> writer.isWriteable(type, genericType, annotations, mediaType),
+                writer -> Preparable.prepared(writer, type, genericType, annotations, mediaType));
+    }
+
+    @Override
+    public boolean hasOwnWriter(Class<?> type) {
+        return writers.forSubtype(type, MediaType.WILDCARD_TYPE).anyMatch(entry -> !entry.builtIn());
+    }
+
+    @Override
     public List<MediaType> writableTypes(Class<?> type, Type genericType, Annotation[] annotations) {
         return writers.forSubtype(type, MediaType.WILDCARD_TYPE)
                 .filter(entry -> entry.mediaTypes().stream()

@@ -1,5 +1,6 @@
 package dev.fairing.core.providers;
 
+import dev.fairing.core.message.Candidates;
 import dev.fairing.core.model.Generics;
 import dev.fairing.core.model.Hierarchy;
 import dev.fairing.core.model.Introspector;
@@ -14,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -72,6 +74,21 @@ final class ProviderTable {
                 entry -> supertypes.contains(entry.handles) ? supertypes.indexOf(entry.handles) : supertypes.size();
         return matching(entry -> entry.handles.isAssignableFrom(boxed), mediaType)
                 .sorted(Comparator.comparingInt(distance));
+    }
+
+    /** @param prepare is applied to the built-in provider, if that is ever picked */
+    @SuppressWarnings("unchecked")
+    <P> Candidates<P> candidates(Class<?> type, MediaType mediaType, Predicate<P> accepts, UnaryOperator<P> prepare) {
+        List<P> asked = new ArrayList<>();
+        for (Entry entry : forSubtype(type, mediaType).toList()) {
+            P provider = (P) entry.provider;
+            if (!entry.builtIn) {
+                asked.add(provider);
+            } else if (accepts.test(provider)) {
+                return new Candidates<>(asked, accepts, () -> prepare.apply(provider));
+            }
+        }
+        return new Candidates<>(asked, accepts, () -> null);
     }
 
     Stream<Entry> matching(Predicate<Entry> wanted, MediaType mediaType) {

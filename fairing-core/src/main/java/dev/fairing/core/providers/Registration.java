@@ -40,11 +40,11 @@ public record Registration(Object component, Map<Class<?>, Integer> contracts) {
         return typeOf(component);
     }
 
-    static Class<?> typeOf(Object component) {
+    public static Class<?> typeOf(Object component) {
         return component instanceof Class<?> type ? type : component.getClass();
     }
 
-    static List<Class<?>> contractsOf(Object component) {
+    public static List<Class<?>> contractsOf(Object component) {
         return CONTRACTS.stream()
                 .filter(contract -> contract.isAssignableFrom(typeOf(component)))
                 .toList();

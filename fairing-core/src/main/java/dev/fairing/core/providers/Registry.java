@@ -1,7 +1,9 @@
 package dev.fairing.core.providers;
 
 import dev.fairing.core.binding.Singletons;
+import dev.fairing.core.model.Hierarchy;
 import dev.fairing.core.model.Problems;
+import jakarta.ws.rs.ConstrainedTo;
 import jakarta.ws.rs.RuntimeType;
 import jakarta.ws.rs.core.Configuration;
 import jakarta.ws.rs.core.Feature;
@@ -54,7 +56,12 @@ public final class Registry implements FeatureContext, Configuration {
     private Registry add(Object component, Map<Class<?>, Integer> contracts) {
         boolean repeated = registrations.stream()
                 .anyMatch(earlier -> earlier.component() == component || earlier.type() == component);
-        if (repeated) {
+        ConstrainedTo constraint = Hierarchy.find(Registration.typeOf(component), ConstrainedTo.class);
+        if (constraint != null && constraint.value() != RuntimeType.SERVER) {
+            LOG.warn(
+                    "{} is constrained to the client, so it is ignored",
+                    Registration.typeOf(component).getName());
+        } else if (repeated) {
             LOG.warn(
                     "{} is registered twice; the first registration stands",
                     Registration.typeOf(component).getName());

@@ -1,12 +1,13 @@
 package dev.fairing.core.request;
 
+import dev.fairing.core.message.Candidates;
+import dev.fairing.core.message.EntityProviders;
 import dev.fairing.core.model.Generics;
 import jakarta.ws.rs.NotSupportedException;
 import jakarta.ws.rs.core.EntityPart;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.ext.MessageBodyReader;
-import jakarta.ws.rs.ext.Providers;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,9 +17,9 @@ import java.lang.reflect.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An entity parameter, which remembers the reader for the media type that it met last. */
+/** An entity parameter, which remembers the readers for the media type that it met last. */
 public final class EntityReader {
-    private record Choice(MediaType mediaType, @Nullable MessageBodyReader<Object> reader) {}
+    private record Choice(MediaType mediaType, Candidates<MessageBodyReader<Object>> readers) {}
 
     final Class<?> type;
     final Type genericType;
@@ -47,13 +48,14 @@ public final class EntityReader {
         return type == InputStream.class || type == Reader.class;
     }
 
-    boolean canRead(Providers providers, MediaType mediaType) {
+    boolean canRead(EntityProviders providers, MediaType mediaType) {
         return readerFor(providers, mediaType) != null;
     }
 
     @SuppressWarnings("unchecked")
     @Nullable
-    Object read(Providers providers, MediaType mediaType, MultivaluedMap<String, String> headers, InputStream body)
+    Object read(
+            EntityProviders providers, MediaType mediaType, MultivaluedMap<String, String> headers, InputStream body)
             throws IOException {
         MessageBodyReader<Object> reader = readerFor(providers, mediaType);
         if (reader == null) {
@@ -62,15 +64,13 @@ public final class EntityReader {
         return reader.readFrom((Class<Object>) type, genericType, annotations, mediaType, headers, body);
     }
 
-    @SuppressWarnings({"unchecked", "ReferenceEquality"})
-    private @Nullable MessageBodyReader<Object> readerFor(Providers providers, MediaType mediaType) {
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable MessageBodyReader<Object> readerFor(EntityProviders providers, MediaType mediaType) {
         Choice choice = last;
         if (choice == null || (choice.mediaType != mediaType && !choice.mediaType.equals(mediaType))) {
-            choice = new Choice(
-                    mediaType,
-                    providers.getMessageBodyReader((Class<Object>) type, genericType, annotations, mediaType));
+            choice = new Choice(mediaType, providers.readersOf(type, genericType, annotations, mediaType));
             last = choice;
         }
-        return choice.reader;
+        return choice.readers.pick();
     }
 }

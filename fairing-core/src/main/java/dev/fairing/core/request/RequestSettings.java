@@ -1,10 +1,10 @@
 package dev.fairing.core.request;
 
-import jakarta.ws.rs.ext.Providers;
+import dev.fairing.core.message.EntityProviders;
 
 /**
  * What all requests to one application share.
  *
  * @param basePath the encoded path below which the application lives, with no final slash: empty for the root
  */
-public record RequestSettings(String basePath, BodyLimits limits, Providers providers) {}
+public record RequestSettings(String basePath, BodyLimits limits, EntityProviders providers) {}

@@ -1,5 +1,6 @@
 package dev.fairing.core.request;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fairing.core.engine.Call;
@@ -86,7 +87,24 @@ public final class RequestUri implements UriInfo {
         if (whole.startsWith("/", basePath.length()) && whole.startsWith(basePath)) {
             return whole.substring(basePath.length());
         }
-        return whole.equals(basePath) ? "/" : null;
+        return whole.equals(basePath) ? "/" : belowRespeltBase(whole);
+    }
+
+    /** A client may escape a character of the base path, such as "!", where the application does not, or the reverse. */
+    private @Nullable String belowRespeltBase(String whole) {
+        String[] wanted = basePath.split("/", -1);
+        String[] sent = whole.split("/", wanted.length + 1);
+        for (int i = 0; i < wanted.length; i++) {
+            if (i == sent.length
+                    || !Percent.decode(sent[i], false, ISO_8859_1)
+                            .equals(Percent.decode(wanted[i], false, ISO_8859_1))) {
+                return null;
+            }
+        }
+        // The base URI must stay a prefix of the request's.
+        basePath = String.join("/", Arrays.asList(sent).subList(0, wanted.length));
+        base = null;
+        return sent.length == wanted.length ? "/" : "/" + sent[wanted.length];
     }
 
     public Fields query() {

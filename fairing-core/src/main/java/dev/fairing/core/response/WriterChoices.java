@@ -3,6 +3,8 @@ package dev.fairing.core.response;
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.exchange.ResponseHead;
+import dev.fairing.core.message.Candidates;
+import dev.fairing.core.message.EntityProviders;
 import dev.fairing.core.routing.Accept;
 import dev.fairing.core.routing.MediaTypes;
 import dev.fairing.core.routing.Offer;
@@ -12,7 +14,6 @@ import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.ext.MessageBodyWriter;
-import jakarta.ws.rs.ext.Providers;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.util.Arrays;
@@ -23,19 +24,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The media types and writers that one route has chosen for its entities. A route meets few kinds of entity, so after
- * its first requests no provider is searched for. Threads that race to add a choice may lose one, to be made again.
+ * its first requests no provider is searched for, unless the media type is left to a writer of the application's.
+ * Threads that race to add a choice may lose one, to be made again.
  */
 public final class WriterChoices {
-    /** What the writers of an entity can produce, best first. It decides for a method without {@code @Produces}. */
-    @FunctionalInterface
-    public interface WritableTypes {
-        List<MediaType> of(Class<?> type, Type genericType, Annotation[] annotations);
-    }
-
     private static final int MAX_REMEMBERED = 16;
 
     /** @param okHead the head of a 200 that has no other header than this media type */
-    record Choice(Entity entity, MediaType mediaType, MessageBodyWriter<Object> writer, ResponseHead okHead) {
+    record Choice(
+            Entity entity, MediaType mediaType, Candidates<MessageBodyWriter<Object>> candidates, ResponseHead okHead) {
+        MessageBodyWriter<Object> writer() {
+            MessageBodyWriter<Object> writer = candidates.pick();
+            if (writer == null) {
+                throw new InternalServerErrorException(new ProcessingException(
+                        "No MessageBodyWriter writes " + entity.genericType.getTypeName() + " as " + mediaType));
+            }
+            return writer;
+        }
+
         @SuppressWarnings("ReferenceEquality")
         boolean isFor(@Nullable Object type) {
             return type == mediaType || mediaType.equals(type);
@@ -53,15 +59,14 @@ public final class WriterChoices {
 
     private record Negotiated(Entity entity, @Nullable String accept, MediaType type) {}
 
-    private final Providers providers;
-    private final WritableTypes writable;
+    private final EntityProviders providers;
     private final List<Offer> declared;
     private volatile List<Choice> writers = List.of();
     private volatile List<Negotiated> types = List.of();
 
-    public WriterChoices(Providers providers, WritableTypes writable, List<MediaType> produces) {
+    public WriterChoices(EntityProviders providers, List<MediaType> produces) {
         this.providers = providers;
-        this.writable = writable;
+
         this.declared = Offer.all(produces);
     }
 
@@ -79,13 +84,11 @@ public final class WriterChoices {
             }
         }
         Entity entity = new Entity(type, genericType, annotations);
-        MessageBodyWriter<Object> writer = find(entity, mediaType);
-        if (writer == null) {
-            throw new InternalServerErrorException(new ProcessingException(
-                    "No MessageBodyWriter writes " + genericType.getTypeName() + " as " + mediaType));
-        }
         Choice choice = new Choice(
-                entity, mediaType, writer, ResponseHead.of(200, HttpHeaders.CONTENT_TYPE, mediaType.toString()));
+                entity,
+                mediaType,
+                providers.writersOf(type, genericType, annotations, mediaType),
+                ResponseHead.of(200, HttpHeaders.CONTENT_TYPE, mediaType.toString()));
         writers = with(known, choice);
         return choice;
     }
@@ -105,7 +108,7 @@ public final class WriterChoices {
         if (chosen == null && reply.getStatus() >= 400) {
             // An error is worth more in a type that was not asked for than replaced by a 406.
             chosen = negotiate(entity, Accept.parse(null));
-        } else if (chosen != null) {
+        } else if (chosen != null && !providers.hasOwnWriter(type)) {
             types = with(known, new Negotiated(entity, accept, chosen));
         }
         if (chosen == null) {
@@ -115,8 +118,9 @@ public final class WriterChoices {
     }
 
     private @Nullable MediaType negotiate(Entity entity, Accept accept) {
-        List<Offer> offers =
-                declared() ? declared : Offer.all(writable.of(entity.type, entity.genericType, entity.annotations));
+        List<Offer> offers = declared()
+                ? declared
+                : Offer.all(providers.writableTypes(entity.type, entity.genericType, entity.annotations));
         if (offers.isEmpty()) {
             return MediaType.APPLICATION_OCTET_STREAM_TYPE;
         }

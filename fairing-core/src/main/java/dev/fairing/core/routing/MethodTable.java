@@ -109,13 +109,11 @@ public final class MethodTable<T extends Routable> implements Router.Target<T> {
         return best;
     }
 
-    /** How exactly a method names the type that was sent, or -1 if it does not take it. */
+    /** How exactly a method names the type that was sent, or -1 if it does not take it. No type is any type. */
     private static int fit(Candidate<?> candidate, @Nullable MediaType sent) {
         int fit = -1;
         for (MediaType consumed : candidate.consumes) {
-            if (sent == null) {
-                fit = 0;
-            } else if (consumed.isCompatible(sent)) {
+            if (sent == null || consumed.isCompatible(sent)) {
                 fit = Math.max(fit, MediaTypes.specificity(consumed));
             }
         }
