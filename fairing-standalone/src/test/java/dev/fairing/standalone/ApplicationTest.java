@@ -17,6 +17,7 @@ import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.core.Application;
 import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import jakarta.ws.rs.ext.ExceptionMapper;
@@ -33,6 +34,12 @@ class ApplicationTest extends ServerTest {
         public String uri(@Context Application application) {
             UriInfo uri = ((Mixed) application).uri;
             return uri.getBaseUri().getRawPath() + " " + uri.getPath();
+        }
+
+        @GET
+        @Path("accept")
+        public String accept(@Context HttpHeaders headers) {
+            return headers.getAcceptableMediaTypes().toString();
         }
 
         @GET
@@ -125,6 +132,13 @@ class ApplicationTest extends ServerTest {
 
         assertThat(get("/api/unknown")).isEqualTo("200 fallback");
         assertThat(get("/unknown")).isEqualTo("404 {\"code\":404,\"message\":\"HTTP 404 Not Found\"}");
+    }
+
+    @Test
+    void acceptableTypesAreSortedAndKeepTheirWeights() {
+        serve(new Resource());
+
+        assertThat(get("/accept", "Accept: */*;q=0.5, text/plain")).isEqualTo("200 [text/plain, */*;q=0.5]");
     }
 
     @Test

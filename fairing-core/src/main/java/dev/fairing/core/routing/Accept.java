@@ -17,9 +17,10 @@ public final class Accept {
      */
     public record Match(MediaType type, int score) {}
 
-    private record Range(MediaType type, int weight) {}
+    private record Range(MediaType type, int weight, MediaType asSent) {}
 
-    private static final Accept ANYTHING = new Accept(List.of(new Range(MediaType.WILDCARD_TYPE, 1000)));
+    private static final Accept ANYTHING =
+            new Accept(List.of(new Range(MediaType.WILDCARD_TYPE, 1000, MediaType.WILDCARD_TYPE)));
     private static final HeaderCache<Accept> CACHE = new HeaderCache<>(HttpHeaders.ACCEPT, Accept::read);
 
     private final List<Range> ranges;
@@ -45,18 +46,19 @@ public final class Accept {
             MediaType type = MediaType.valueOf(star ? "*/" + element : element);
             ranges.add(new Range(
                     MediaTypes.withoutWeights(type),
-                    MediaTypes.weight(type.getParameters().get("q"))));
+                    MediaTypes.weight(type.getParameters().get("q")),
+                    type));
         }
         ranges.sort(
                 Comparator.<Range>comparingInt(r -> -r.weight).thenComparingInt(r -> -MediaTypes.specificity(r.type)));
         return ranges.isEmpty() ? ANYTHING : new Accept(List.copyOf(ranges));
     }
 
-    /** The acceptable types, most wanted first. */
+    /** The acceptable types with their weights, most wanted first. */
     public List<MediaType> types() {
         return ranges.stream()
                 .filter(range -> range.weight > 0)
-                .map(Range::type)
+                .map(Range::asSent)
                 .toList();
     }
 
