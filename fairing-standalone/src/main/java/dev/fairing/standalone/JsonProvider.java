@@ -77,7 +77,7 @@ final class JsonProvider implements MessageBodyReader<Object>, MessageBodyWriter
                         .getConstructor()
                         .newInstance());
             } catch (ClassNotFoundException absent) {
-                continue;
+                // The application is not written in that language.
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException("Jackson's " + name + " cannot be made. Set an objectMapper", e);
             }
