@@ -1,7 +1,5 @@
 package dev.fairing.dropwizard.connector;
 
-import ch.qos.logback.core.rolling.helper.Compressor;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.exchange.Exchange;
