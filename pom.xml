@@ -26,6 +26,7 @@
     <module>examples/greeting</module>
     <module>examples/standalone</module>
     <module>examples/dropwizard</module>
+    <module>examples/languages</module>
     <module>bench</module>
     <module>tck</module>
   </modules>
