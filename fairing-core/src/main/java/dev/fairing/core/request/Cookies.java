@@ -24,7 +24,7 @@ public final class Cookies {
                     cookies.get(cookies.size() - 1).path(value);
                 } else if (name.equalsIgnoreCase("$Domain") && !cookies.isEmpty()) {
                     cookies.get(cookies.size() - 1).domain(value);
-                } else if (!name.isEmpty() && !name.startsWith("$")) {
+                } else if (isSound(name, value)) {
                     Cookie.Builder cookie = new Cookie.Builder(name);
                     cookie.value(value).version(version);
                     cookies.add(cookie);
@@ -32,6 +32,14 @@ public final class Cookies {
             }
         }
         return cookies.stream().map(Cookie.Builder::build).toList();
+    }
+
+    /** Any other would make a {@link Cookie} whose {@code toString} throws. */
+    private static boolean isSound(String name, String value) {
+        return !name.isEmpty()
+                && !name.startsWith("$")
+                && name.chars().allMatch(c -> c > ' ' && c < 0x7f && c != ',' && c != '"')
+                && value.chars().noneMatch(c -> (c < ' ' && c != '\t') || c == 0x7f);
     }
 
     private static String unquote(String value) {
