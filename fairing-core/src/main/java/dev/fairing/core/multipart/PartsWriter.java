@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.fairing.core.model.Generics;
 import dev.fairing.core.routing.MediaTypes;
+import jakarta.ws.rs.NotAcceptableException;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.EntityPart;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -31,7 +32,7 @@ public abstract class PartsWriter implements MessageBodyWriter<List<EntityPart>>
         }
     }
 
-    /** For a list in a Response, which has lost its element type. It offers no type, or every list could be asked for in it. */
+    /** For a list in a Response, which has lost its element type. It offers no type, so other lists stay JSON. */
     @Produces("multipart/*")
     public static final class Undeclared extends PartsWriter {
         @Override
@@ -52,6 +53,10 @@ public abstract class PartsWriter implements MessageBodyWriter<List<EntityPart>>
             MultivaluedMap<String, Object> headers,
             OutputStream out)
             throws IOException {
+        // A client can ask for any untyped list as multipart.
+        if (!((List<?>) parts).stream().allMatch(EntityPart.class::isInstance)) {
+            throw new NotAcceptableException();
+        }
         int written = 0;
         try {
             String boundary = boundary(mediaType, headers);
@@ -64,7 +69,7 @@ public abstract class PartsWriter implements MessageBodyWriter<List<EntityPart>>
             }
             out.write(("--" + boundary + "--\r\n").getBytes(US_ASCII));
         } catch (IOException | RuntimeException e) {
-            for (Object unsent : parts.subList(written, parts.size())) {
+            for (EntityPart unsent : parts.subList(written, parts.size())) {
                 if (unsent instanceof BuiltPart built) {
                     built.discard(e);
                 }

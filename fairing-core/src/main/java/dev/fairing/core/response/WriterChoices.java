@@ -129,7 +129,10 @@ public final class WriterChoices {
             return concrete.type();
         }
         boolean open = accept.best(offers, type -> type.isCompatible(MediaType.APPLICATION_OCTET_STREAM_TYPE)) != null;
-        return open ? MediaType.APPLICATION_OCTET_STREAM_TYPE : null;
+        // A client that has refused all that can be written is owed a 406, not the 500 of a missing writer.
+        return open && (declared() || find(entity, MediaType.APPLICATION_OCTET_STREAM_TYPE) != null)
+                ? MediaType.APPLICATION_OCTET_STREAM_TYPE
+                : null;
     }
 
     @SuppressWarnings("unchecked")
