@@ -1,5 +1,6 @@
 package dev.fairing.core.engine;
 
+import dev.fairing.core.exchange.RequestBodyException;
 import jakarta.ws.rs.ServiceUnavailableException;
 import jakarta.ws.rs.container.AsyncResponse;
 import jakarta.ws.rs.container.ConnectionCallback;
@@ -62,7 +63,8 @@ public class Suspension implements AsyncResponse {
 
     /** The resource method has thrown, perhaps after another thread has already answered. */
     void fail(Throwable failure) {
-        if (!leave(State.RESUMED, () -> responder.fail(failure))) {
+        // A client that leaves during its upload both ends the request and fails the reading of its body.
+        if (!leave(State.RESUMED, () -> responder.fail(failure)) && RequestBodyException.causing(failure) == null) {
             LOG.error("A resource method failed after its request was answered", failure);
         }
     }
