@@ -7,6 +7,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameStreamException;
@@ -105,7 +106,8 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
 
     final void updateReading() {
         boolean wanted = wantsToRead();
-        if (wanted != reading) {
+        // Once the input has ended, epoll no longer knows the socket and would refuse to watch it.
+        if (wanted != reading && !(channel instanceof DuplexChannel socket && socket.isInputShutdown())) {
             reading = wanted;
             restartBodyClock();
             channel.config().setAutoRead(wanted);

@@ -172,6 +172,21 @@ public abstract class ExchangeContract {
     }
 
     @Test
+    void aClientThatShutsDownBehindABodyThatIsNotYetReadStillGetsItsReply() throws Exception {
+        CountDownLatch sent = new CountDownLatch(1);
+        int port = serve(e -> {
+            sent.await();
+            Thread.sleep(200);
+            answer(e, Integer.toString(e.body().readAllBytes().length));
+        });
+        try (RawClient client = new RawClient(port)) {
+            client.send(RawClient.request("PUT /", "b".repeat(100_000))).shutdownOutput();
+            sent.countDown();
+            assertThat(client.read().text()).isEqualTo("100000");
+        }
+    }
+
+    @Test
     void aBodyThatEndsEarlyFailsItsReader() throws Exception {
         try (RawClient client = new RawClient(serve(ExchangeContract::echo))) {
             client.send(request("POST /", null, "Content-Length: 10") + "abc").shutdownOutput();

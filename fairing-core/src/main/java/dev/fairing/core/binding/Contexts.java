@@ -4,6 +4,7 @@ import dev.fairing.core.engine.Call;
 import dev.fairing.core.events.Events;
 import dev.fairing.core.linking.Endpoint;
 import dev.fairing.core.linking.ValueSource;
+import dev.fairing.core.message.EntityProviders;
 import dev.fairing.core.model.Problems;
 import dev.fairing.core.request.RequestState;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -34,7 +35,7 @@ public final class Contexts {
     private final Map<Class<?>, Object> shared = new LinkedHashMap<>();
     private final Map<Class<?>, Function<RequestState, Object>> perRequest = new LinkedHashMap<>();
 
-    public Contexts(Application application, Configuration configuration, Providers providers) {
+    public Contexts(Application application, Configuration configuration, EntityProviders providers) {
         events = new Events(providers);
         shared.put(Application.class, application);
         shared.put(Configuration.class, configuration);

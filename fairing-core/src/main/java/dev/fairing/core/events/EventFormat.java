@@ -2,11 +2,12 @@ package dev.fairing.core.events;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fairing.core.message.Candidates;
+import dev.fairing.core.message.EntityProviders;
 import dev.fairing.core.message.HeaderMap;
 import dev.fairing.core.model.Generics;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.ext.MessageBodyWriter;
-import jakarta.ws.rs.ext.Providers;
 import jakarta.ws.rs.sse.OutboundSseEvent;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -26,10 +27,10 @@ final class EventFormat {
     private static final Pattern LINE_END_OR_NUL = Pattern.compile("[\\r\\n\\x00]");
     private static final int MAX_REMEMBERED = 256;
 
-    private final Providers providers;
-    private final Map<Kind, MessageBodyWriter<Object>> writers = new ConcurrentHashMap<>();
+    private final EntityProviders providers;
+    private final Map<Kind, Candidates<MessageBodyWriter<Object>>> writers = new ConcurrentHashMap<>();
 
-    EventFormat(Providers providers) {
+    EventFormat(EntityProviders providers) {
         this.providers = providers;
     }
 
@@ -83,19 +84,18 @@ final class EventFormat {
         return out.toByteArray();
     }
 
-    @SuppressWarnings("unchecked")
     private MessageBodyWriter<Object> writerFor(Kind kind) {
-        MessageBodyWriter<Object> writer = writers.get(kind);
-        if (writer == null) {
-            writer = providers.getMessageBodyWriter(
-                    (Class<Object>) kind.type, kind.genericType, NO_ANNOTATIONS, kind.mediaType);
-            if (writer == null) {
-                throw new IllegalArgumentException("No MessageBodyWriter writes " + kind.genericType.getTypeName()
-                        + " as " + kind.mediaType + ". Set the event's mediaType");
-            }
+        Candidates<MessageBodyWriter<Object>> candidates = writers.get(kind);
+        if (candidates == null) {
+            candidates = providers.writersOf(kind.type, kind.genericType, NO_ANNOTATIONS, kind.mediaType);
             if (writers.size() < MAX_REMEMBERED) {
-                writers.put(kind, writer);
+                writers.put(kind, candidates);
             }
+        }
+        MessageBodyWriter<Object> writer = candidates.pick();
+        if (writer == null) {
+            throw new IllegalArgumentException("No MessageBodyWriter writes " + kind.genericType.getTypeName() + " as "
+                    + kind.mediaType + ". Set the event's mediaType");
         }
         return writer;
     }

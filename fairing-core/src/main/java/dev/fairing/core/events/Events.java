@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Route;
 import dev.fairing.core.linking.Surrounding;
-import jakarta.ws.rs.ext.Providers;
+import dev.fairing.core.message.EntityProviders;
 import jakarta.ws.rs.sse.OutboundSseEvent;
 import jakarta.ws.rs.sse.Sse;
 import jakarta.ws.rs.sse.SseBroadcaster;
@@ -15,7 +15,7 @@ import jakarta.ws.rs.sse.SseEventSink;
 public final class Events implements Sse {
     private final EventFormat format;
 
-    public Events(Providers providers) {
+    public Events(EntityProviders providers) {
         format = new EventFormat(providers);
     }
 

@@ -50,6 +50,15 @@ final class EntityWriting {
                         IDLE_INTERCEPTORS.contains(interceptor.getClass().getName()));
     }
 
+    /** Whether the choice of a type's writer can be remembered. An application's writer may decide by the request. */
+    static boolean isSettled(MessageBodyWorkers workers, Class<?> type) {
+        return workers.getWritersModelsForType(type).stream()
+                .map(model -> model.provider().getClass().getName())
+                .allMatch(name -> name.startsWith("org.glassfish.jersey.")
+                        || name.startsWith("io.dropwizard.")
+                        || name.startsWith("com.fasterxml.jackson."));
+    }
+
     void write(ContainerResponse response) throws IOException {
         Choice choice = idle ? choose(response) : null;
         if (choice == null) {
@@ -107,7 +116,9 @@ final class EntityWriting {
                 && (known.mediaType == mediaType || known.mediaType.equals(mediaType))) {
             return known;
         }
-        if (mediaType == null || Arrays.stream(annotations).anyMatch(JSONP.class::isInstance)) {
+        if (mediaType == null
+                || !isSettled(workers, type)
+                || Arrays.stream(annotations).anyMatch(JSONP.class::isInstance)) {
             return null;
         }
         MessageBodyWriter<Object> writer =

@@ -73,7 +73,9 @@ final class MethodSelector implements Node {
                 response.setMediaType(known.mediaType);
             } else {
                 Stages.process(response, typing);
-                last = new Typed(response.getEntityClass(), response.getEntityType(), response.getMediaType());
+                if (EntityWriting.isSettled(runtime.workers, response.getEntityClass())) {
+                    last = new Typed(response.getEntityClass(), response.getEntityType(), response.getMediaType());
+                }
             }
         }
     }

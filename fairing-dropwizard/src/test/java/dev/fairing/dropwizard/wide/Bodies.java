@@ -173,6 +173,12 @@ public class Bodies {
         return word;
     }
 
+    @GET
+    @Path("word")
+    public Extensions.Word word() {
+        return new Extensions.Word("plain");
+    }
+
     @POST
     @Path("custom")
     @Extensions.Shouted

@@ -166,7 +166,7 @@ public final class Extensions {
 
         @Override
         public boolean isWriteable(Class<?> type, Type generic, Annotation[] annotations, MediaType media) {
-            return type == Word.class;
+            return type == Word.class && !uri.getQueryParameters().containsKey("tag");
         }
 
         @Override
