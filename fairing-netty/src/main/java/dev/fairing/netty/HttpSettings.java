@@ -36,9 +36,10 @@ public final class HttpSettings {
         this.workers = workers;
     }
 
-    /** Half of the cores, as the workers need the others. */
+    /** Half of the cores, as the workers need the others, but two on two: one alone falls behind blocking routes. */
     public static int defaultEventLoops() {
-        return Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+        int cores = Runtime.getRuntime().availableProcessors();
+        return Math.max(Math.min(cores, 2), cores / 2);
     }
 
     public HttpSettings eventLoops(int count) {

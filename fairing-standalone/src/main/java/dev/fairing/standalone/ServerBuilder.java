@@ -164,7 +164,7 @@ public final class ServerBuilder {
         return this;
     }
 
-    /** Default: one for every two cores. */
+    /** Default: half the cores, but at least two on a machine that has two. */
     public ServerBuilder eventLoops(int count) {
         eventLoops = (int) atLeast(1, "eventLoops", count);
         return this;

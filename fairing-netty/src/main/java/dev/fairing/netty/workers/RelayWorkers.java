@@ -18,15 +18,9 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The invariant: when a worker leaves the lock with a job and others remain, another worker is on its way to the
  * queue, or all that may exist are busy. So a job that blocks strands nothing, and no timer has to guess.
- *
- * <p>One wake-up after another is a limit of its own, of about ten thousand a second. With far more jobs running than
- * there are cores, jobs are plainly blocking and each needs a thread anyway, so several workers may then wake at once.
  */
 final class RelayWorkers implements Workers {
     private static final Logger LOG = LoggerFactory.getLogger(RelayWorkers.class);
-
-    private static final int CROWD = 8 * Runtime.getRuntime().availableProcessors();
-    private static final int MAX_WAKING_IN_CROWD = 16;
 
     private final String name;
     private final int maxThreads;
@@ -40,7 +34,7 @@ final class RelayWorkers implements Workers {
     /** A stack, so that the warmest thread runs next and the coldest can retire. */
     private final Deque<Worker> idle = new ArrayDeque<>();
 
-    private int waking;
+    private @Nullable Worker waking;
     private int running;
     private int created;
     private volatile boolean stopped;
@@ -69,38 +63,26 @@ final class RelayWorkers implements Workers {
 
     @Override
     public void wake() {
-        boolean more = true;
-        while (more) {
-            Worker next;
-            synchronized (lock) {
-                next = successor();
-                more = next != null && needsSuccessor();
-            }
-            if (next != null) {
-                more &= next.rouse();
-            }
+        Worker next;
+        synchronized (lock) {
+            next = successor();
         }
-    }
-
-    private boolean needsSuccessor() {
-        return waking < Math.min(jobs.size(), running > CROWD ? MAX_WAKING_IN_CROWD : 1);
+        if (next != null) {
+            next.rouse();
+        }
     }
 
     /** Chooses a worker to wake, if one is needed. The caller holds the lock, and rouses it after letting go. */
     private @Nullable Worker successor() {
-        if (!needsSuccessor()) {
+        if (waking != null || jobs.isEmpty()) {
             return null;
         }
-        Worker next = idle.pollFirst();
-        if (next == null && all.size() < maxThreads) {
-            next = new Worker(name + "-" + ++created);
-            all.add(next);
+        waking = idle.pollFirst();
+        if (waking == null && all.size() < maxThreads) {
+            waking = new Worker(name + "-" + ++created);
+            all.add(waking);
         }
-        if (next != null) {
-            next.chosen = true;
-            waking++;
-        }
-        return next;
+        return waking;
     }
 
     @Override
@@ -140,32 +122,28 @@ final class RelayWorkers implements Workers {
         private volatile boolean started;
         private volatile boolean roused;
         private boolean working;
-        private boolean chosen;
 
         Worker(String name) {
             thread = new Thread(this, name);
             thread.setDaemon(true);
         }
 
-        /** Returns false if its thread could not be started. */
-        boolean rouse() {
+        void rouse() {
             if (started) {
                 roused = true;
                 LockSupport.unpark(thread);
-                return true;
+                return;
             }
             started = true;
             try {
                 thread.start();
-                return true;
             } catch (OutOfMemoryError e) {
                 // The system's limit on threads is below ours. The job waits for a worker that exists.
                 LOG.error("Cannot start another worker. Lower the number of workers, or raise the limit on threads", e);
                 synchronized (lock) {
                     all.remove(this);
-                    waking--;
+                    waking = null;
                 }
-                return false;
             }
         }
 
@@ -185,12 +163,12 @@ final class RelayWorkers implements Workers {
         }
 
         /** Returns null once this worker is on the idle stack. */
+        @SuppressWarnings("ReferenceEquality")
         private @Nullable Runnable take() {
             Runnable job;
             Worker next;
             synchronized (lock) {
-                waking -= chosen ? 1 : 0;
-                chosen = false;
+                waking = waking == this ? null : waking;
                 running -= working ? 1 : 0;
                 job = jobs.poll();
                 working = job != null;
