@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** A streamed reply body, as its one writer sees it: the writer waits while too many bytes are not yet on the socket. */
 final class BodyOutput extends OutputStream {
@@ -20,6 +21,10 @@ final class BodyOutput extends OutputStream {
     private long unsent;
     private boolean broken;
     private boolean closed;
+    private @Nullable Runnable caughtUp;
+
+    /** Whether a write waits for room. */
+    boolean waits = true;
 
     BodyOutput(Carrier carrier, ReplyOutput reply) {
         this.carrier = carrier;
@@ -49,7 +54,7 @@ final class BodyOutput extends OutputStream {
     private void reserve(int bytes) throws IOException {
         lock.lock();
         try {
-            while (unsent >= MAX_UNSENT && !broken && !Loop.onAnyEventLoop()) {
+            while (waits && isBehind() && !Loop.onAnyEventLoop()) {
                 changed.await();
             }
             if (broken || closed || !carrier.channel.isActive()) {
@@ -70,6 +75,28 @@ final class BodyOutput extends OutputStream {
             unsent -= weight(bytes);
             broken |= !sent;
             changed.signal();
+            if (caughtUp != null && !isBehind()) {
+                carrier.loop.workers.execute(caughtUp);
+                caughtUp = null;
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean isBehind() {
+        return unsent >= MAX_UNSENT && !broken;
+    }
+
+    /** Gives the task to the workers once there is room, or the client is gone. */
+    void whenCaughtUp(Runnable task) {
+        lock.lock();
+        try {
+            if (isBehind()) {
+                caughtUp = task;
+            } else {
+                carrier.loop.workers.execute(task);
+            }
         } finally {
             lock.unlock();
         }

@@ -128,6 +128,13 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
     abstract void drop();
 
     @Override
+    public void stop() {
+        if (current != null) {
+            current.stopping();
+        }
+    }
+
+    @Override
     public void cutOff() {
         drop();
         if (current != null) {

@@ -139,9 +139,14 @@ final class Http1Connection extends Carrier {
         }
     }
 
-    /** Closes a connection that has no request and will get, or should get, no more. */
     @Override
-    public void closeIfIdle() {
+    public void stop() {
+        super.stop();
+        closeIfIdle();
+    }
+
+    /** Closes a connection that has no request and will get, or should get, no more. */
+    private void closeIfIdle() {
         if (current == null && waiting.isEmpty() && !closing) {
             if (inputEnded || (loop.draining() && receiving != null)) {
                 closeGently();

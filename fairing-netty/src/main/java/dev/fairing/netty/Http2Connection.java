@@ -90,14 +90,14 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
                 cutOff();
             } else {
                 idleSince = now;
-                closeIfIdle();
+                stop();
             }
         }
     }
 
     /** Sends GOAWAY. Netty closes once the streams that were begun have ended. */
     @Override
-    public void closeIfIdle() {
+    public void stop() {
         if (!closing) {
             closing = true;
             peer.socket().close();

@@ -130,9 +130,6 @@ final class Http2Request extends Carrier {
         expireExchange(now);
     }
 
-    @Override
-    public void closeIfIdle() {}
-
     /** Netty would first have the frames before the reset read, which a full buffer prevents. */
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {

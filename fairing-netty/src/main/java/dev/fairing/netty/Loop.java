@@ -29,7 +29,7 @@ final class Loop {
         void expire(long now);
 
         /** The server has begun to stop. */
-        void closeIfIdle();
+        void stop();
 
         /** The grace period of a stop is over. */
         void cutOff();
@@ -76,8 +76,13 @@ final class Loop {
     void run(Runnable task) {
         if (executor.inEventLoop()) {
             task.run();
-            return;
+        } else {
+            later(task);
         }
+    }
+
+    /** Runs a task on this loop, once the present turn has read all its requests. */
+    void later(Runnable task) {
         try {
             executor.execute(task);
         } catch (RejectedExecutionException stopped) {
@@ -106,7 +111,7 @@ final class Loop {
         members.add(member);
         // It was accepted just before the stop, or has changed its protocol since.
         if (draining()) {
-            executor.execute(member::closeIfIdle);
+            executor.execute(member::stop);
         }
     }
 
@@ -126,7 +131,7 @@ final class Loop {
         executor.execute(() -> {
             drained = done;
             executor.schedule(() -> forEach(Member::cutOff), grace.toNanos(), TimeUnit.NANOSECONDS);
-            forEach(Member::closeIfIdle);
+            forEach(Member::stop);
             completeDrain();
         });
         return done;

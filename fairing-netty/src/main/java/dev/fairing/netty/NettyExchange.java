@@ -1,5 +1,7 @@
 package dev.fairing.netty;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.core.exchange.FinishedExchange;
@@ -39,7 +41,10 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     private @Nullable RouteName route;
     private @Nullable String user;
     private @Nullable Runnable onDisconnect;
+    private @Nullable Runnable onStop;
+    private @Nullable BodyOutput output;
     private boolean disconnected;
+    private boolean sent;
 
     NettyExchange(Carrier carrier, RequestHead request, long startNanos, int headBytes) {
         this.carrier = carrier;
@@ -170,18 +175,50 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public void send(ResponseHead head, byte[] body, int length) {
-        loop.run(() -> reply.send(head, body, length));
+        sent = true;
+        // Even from the loop: a turn's writes cost less back to back than between its requests.
+        loop.later(() -> reply.send(head, body, length));
     }
 
     @Override
     public OutputStream stream(ResponseHead head) {
         loop.run(() -> reply.start(head));
-        return new BodyOutput(carrier, reply);
+        output = new BodyOutput(carrier, reply);
+        return output;
+    }
+
+    @Override
+    public void waitForClient(boolean wait) {
+        requireNonNull(output).waits = wait;
+    }
+
+    @Override
+    public void whenCaughtUp(Runnable task) {
+        requireNonNull(output).whenCaughtUp(task);
+    }
+
+    @Override
+    public void onStop(Runnable task) {
+        loop.run(() -> {
+            onStop = task;
+            if (loop.draining()) {
+                stopping();
+            }
+        });
+    }
+
+    void stopping() {
+        if (onStop != null) {
+            resume(onStop);
+            onStop = null;
+        }
     }
 
     @Override
     public void abort() {
-        loop.run(reply::abort);
+        if (!sent) {
+            loop.run(reply::abort);
+        }
     }
 
     @Override

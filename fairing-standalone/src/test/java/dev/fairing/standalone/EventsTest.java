@@ -35,6 +35,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -293,6 +294,49 @@ class EventsTest extends ServerTest {
                     .satisfies(failure -> assertThat(failure).hasMessageContaining("behind"));
             assertThatThrownBy(stalled::read).isInstanceOf(UncheckedIOException.class);
         }
+    }
+
+    @Test
+    void stalledSubscribersHoldNoWorkerAndMissNothing() throws Exception {
+        builder.maxWorkers(1).writeTimeout(Duration.ofHours(1));
+        serve(feed);
+        SseBroadcaster broadcaster = feed.sse.newBroadcaster();
+        try (RawClient stalled = subscribe(broadcaster)) {
+            RawReply head = stalled.readHead();
+            // The socket's buffers come first, so events are sent until one stays unwritten.
+            int sent = 0;
+            for (boolean written = true; written; sent++) {
+                CompletableFuture<?> event =
+                        broadcaster.broadcast(feed.sse.newEvent(LARGE)).toCompletableFuture();
+                assertThat(get("/ping")).isEqualTo("200 pong");
+                written = event.thenApply(unused -> true)
+                        .completeOnTimeout(false, 300, TimeUnit.MILLISECONDS)
+                        .get();
+            }
+            assertThat(get("/ping")).isEqualTo("200 pong");
+            broadcaster.close();
+            assertThat(body(stalled, head).lines().filter(line -> !line.isEmpty()))
+                    .hasSize(sent);
+        }
+    }
+
+    @Test
+    void aStopEndsSubscriptionsAndLetsOtherStreamsFinish() throws Exception {
+        builder.shutdownGracePeriod(Duration.ofHours(1));
+        serve(feed);
+        SseBroadcaster broadcaster = feed.sse.newBroadcaster();
+        CompletableFuture<Void> stopped;
+        try (RawClient subscriber = subscribe(broadcaster);
+                RawClient other = connect("/open")) {
+            SseEventSink sink = feed.sinks.take();
+            broadcaster.broadcast(feed.sse.newEvent("before"));
+            stopped = CompletableFuture.runAsync(server::close, task -> new Thread(task).start());
+            assertThat(subscriber.read().text()).isEqualTo("data: before\n\n");
+            sink.send(feed.sse.newEvent("after"));
+            sink.close();
+            assertThat(other.read().text()).isEqualTo("data: after\n\n");
+        }
+        stopped.get();
     }
 
     @Test

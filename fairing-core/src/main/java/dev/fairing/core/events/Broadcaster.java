@@ -56,6 +56,7 @@ final class Broadcaster implements SseBroadcaster {
             added = sinks.add(requireNonNull(sink, "sink"));
         }
         if (added && sink instanceof EventSink own) {
+            own.closeAtStop();
             own.closure().whenComplete((unused, cause) -> remove(sink, cause));
         }
     }

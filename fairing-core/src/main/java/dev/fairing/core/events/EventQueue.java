@@ -6,9 +6,11 @@ import dev.fairing.core.exchange.Exchange;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class EventQueue {
     private static final long MAX_QUEUED_BYTES = 4 << 20;
+
+    /** What the pump hands to the transport before it looks whether the client keeps up. */
+    private static final long BATCH_BYTES = 64 << 10;
 
     /** What an event costs beside its bytes. */
     private static final int OVERHEAD = 64;
@@ -35,7 +40,7 @@ final class EventQueue {
 
     private final Exchange exchange;
     private final ReentrantLock writing = new ReentrantLock();
-    private List<Pending> waiting = new ArrayList<>();
+    private final Queue<Pending> waiting = new ArrayDeque<>(0);
     private long queuedBytes;
     private @Nullable Wire wire;
     private boolean pumping;
@@ -91,7 +96,7 @@ final class EventQueue {
         if (full) {
             fail(new IOException("The client is more than " + MAX_QUEUED_BYTES + " bytes of events behind"));
         } else if (writeNow) {
-            write();
+            write(true);
         }
         return pending.written;
     }
@@ -116,8 +121,11 @@ final class EventQueue {
                 failure = cause;
             }
             closed = true;
-            dropped = take();
-            wakePump();
+            dropped = take(Long.MAX_VALUE);
+            // Not by the pump, which may be waiting for this very client.
+            if (hasWork()) {
+                exchange.resume(() -> write(false));
+            }
         }
         Runnable tell = () -> {
             closure.completeExceptionally(cause);
@@ -130,9 +138,12 @@ final class EventQueue {
         }
     }
 
-    private synchronized List<Pending> take() {
-        List<Pending> taken = waiting;
-        waiting = new ArrayList<>();
+    private synchronized List<Pending> take(long bytes) {
+        List<Pending> taken = new ArrayList<>();
+        for (long room = bytes; room > 0 && !waiting.isEmpty(); ) {
+            room -= waiting.element().bytes.length + OVERHEAD;
+            taken.add(waiting.remove());
+        }
         return taken;
     }
 
@@ -143,14 +154,14 @@ final class EventQueue {
     private synchronized void wakePump() {
         if (!pumping && hasWork()) {
             pumping = true;
-            exchange.resume(this::pump);
+            exchange.whenCaughtUp(this::pump);
         }
     }
 
-    /** One batch a turn, so that a busy stream does not keep a worker to itself. */
+    /** One batch a turn, and never waiting, so that neither a busy stream nor a stalled one keeps a worker. */
     private void pump() {
         try {
-            write();
+            write(false);
         } finally {
             synchronized (this) {
                 pumping = false;
@@ -159,7 +170,7 @@ final class EventQueue {
         }
     }
 
-    private void write() {
+    private void write(boolean mayWait) {
         List<Pending> batch;
         Throwable fault;
         writing.lock();
@@ -171,9 +182,10 @@ final class EventQueue {
                     return;
                 }
                 open = requireNonNull(wire);
-                last = closed;
-                batch = take();
+                batch = take(mayWait ? Long.MAX_VALUE : BATCH_BYTES);
+                last = closed && waiting.isEmpty();
             }
+            exchange.waitForClient(mayWait);
             fault = transmit(batch, last, open);
             synchronized (this) {
                 ended = last || fault != null;

@@ -122,6 +122,11 @@ final class EventSink implements SseEventSink {
         return queue.add(event, false);
     }
 
+    /** For a stream with no end of its own, which would keep a stopping server for its whole grace period. */
+    void closeAtStop() {
+        call.exchange().onStop(this::close);
+    }
+
     CompletionStage<Void> closure() {
         return queue.closure;
     }

@@ -94,6 +94,20 @@ public interface Exchange {
      */
     OutputStream stream(ResponseHead head) throws IOException;
 
+    /**
+     * Whether writes to the stream wait for the client, as they do at first. A writer that turns this off must pace
+     * itself by {@link #whenCaughtUp}. A transport that can only wait ignores it.
+     */
+    default void waitForClient(boolean wait) {}
+
+    /** Runs the task, as {@link #resume} does, once a write to the stream would not have to wait. One task at a time. */
+    default void whenCaughtUp(Runnable task) {
+        resume(task);
+    }
+
+    /** Runs the task, as {@link #resume} does, if the server is or starts stopping. Any thread may call it. */
+    default void onStop(Runnable task) {}
+
     /** Ends the exchange so that the client cannot take what it got for a complete reply. No-op once ended. */
     void abort();
 }

@@ -120,6 +120,11 @@ public final class OutboundHeaders {
         return null;
     }
 
+    public static Link.@Nullable Builder linkBuilder(MultivaluedMap<String, Object> headers, String relation) {
+        Link link = link(headers, relation);
+        return link == null ? null : Link.fromLink(link);
+    }
+
     private static List<Object> all(MultivaluedMap<String, Object> headers, String name) {
         return headers.getOrDefault(name, List.of());
     }

@@ -242,7 +242,6 @@ public final class FilterResponse implements ContainerResponseContext {
 
     @Override
     public Link.@Nullable Builder getLinkBuilder(String relation) {
-        Link link = getLink(relation);
-        return link == null ? null : Link.fromLink(link);
+        return OutboundHeaders.linkBuilder(headers, relation);
     }
 }

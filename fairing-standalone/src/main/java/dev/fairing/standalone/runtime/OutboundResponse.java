@@ -190,8 +190,7 @@ final class OutboundResponse extends Response implements TypedResponse {
 
     @Override
     public Link.@Nullable Builder getLinkBuilder(String relation) {
-        Link link = getLink(relation);
-        return link == null ? null : Link.fromLink(link);
+        return OutboundHeaders.linkBuilder(headers, relation);
     }
 
     @Override
