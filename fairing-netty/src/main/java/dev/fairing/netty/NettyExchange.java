@@ -125,7 +125,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     @Override
     public void dispatchNonBlocking(Runnable task) {
         if (input == null) {
-            task.run();
+            loop.later(task);
         } else {
             input.whenBuffered(task, () -> dispatch(task));
         }
