@@ -23,6 +23,8 @@
     <module>fairing-netty</module>
     <module>fairing-standalone</module>
     <module>fairing-dropwizard</module>
+    <module>fairing-load</module>
+    <module>fairing-cli</module>
     <module>examples/greeting</module>
     <module>examples/standalone</module>
     <module>examples/dropwizard</module>
@@ -64,6 +66,21 @@
         <groupId>io.micrometer</groupId>
         <artifactId>micrometer-registry-prometheus</artifactId>
         <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.hdrhistogram</groupId>
+        <artifactId>HdrHistogram</artifactId>
+        <version>2.2.2</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-load</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.fairing</groupId>

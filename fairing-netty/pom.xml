@@ -42,6 +42,10 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.fairing</groupId>
       <artifactId>fairing-testkit</artifactId>
       <scope>test</scope>

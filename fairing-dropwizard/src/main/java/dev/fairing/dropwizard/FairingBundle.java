@@ -7,6 +7,7 @@ import dev.fairing.dropwizard.lanes.LanesServlet;
 import dev.fairing.dropwizard.lanes.Service;
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
 import dev.fairing.dropwizard.servlet.EngineServlet;
+import dev.fairing.netty.vitals.Vitals;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.ConfiguredBundle;
 import io.dropwizard.core.setup.Bootstrap;
@@ -15,6 +16,7 @@ import io.dropwizard.jersey.setup.JerseyServletContainer;
 import jakarta.servlet.Servlet;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -66,10 +68,17 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
         Service service = new Service(configuration, environment, lanes, servlet);
         environment.lifecycle().manage(service);
         environment.admin().addServlet("fairing", new LanesServlet(service)).addMapping("/fairing");
+        environment
+                .admin()
+                .addServlet("fairing-vitals", new VitalsServlet(service.vitals()))
+                .addMapping(Vitals.PATH);
         environment.lifecycle().addEventListener(new LifeCycle.Listener() {
             @Override
             public void lifeCycleStarting(LifeCycle server) {
-                FastRequestLog.install((Server) server, service.settings().getRequestLogFactory());
+                FastRequestLog.install((Server) server, service.settings().getRequestLogFactory(), service.vitals());
+                if (((Server) server).getThreadPool() instanceof QueuedThreadPool pool) {
+                    service.vitals().addWorkers(pool::getUtilizedThreads, pool::getQueueSize, pool.getMaxThreads());
+                }
             }
 
             @Override

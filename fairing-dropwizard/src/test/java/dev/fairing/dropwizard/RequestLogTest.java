@@ -11,10 +11,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -109,5 +112,21 @@ class RequestLogTest extends ServiceTest {
         }
         assertThat(printed.toString(UTF_8))
                 .contains("\"GET /text HTTP/1.1\" 200 2 \"-\" \"a\\\" forged\"", "\"GET /text HTTP/1.1\" 400");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"BUNDLE", "CONNECTOR"})
+    void theVitalsPageCountsTheRequestsOfEveryLaneAndShowsTheWorkers(Way way) {
+        RunningService service = start(way, YAML);
+        assertThat(service.admin("/fairing-vitals").get("workersLimit").asInt()).isEqualTo(1024);
+        service.get("/text");
+        service.get("/missing");
+        await().untilAsserted(() -> {
+            byte[] encoded = Base64.getDecoder()
+                    .decode(service.admin("/fairing-vitals").get("latencyNanos").asText());
+            assertThat(Histogram.decodeFromCompressedByteBuffer(ByteBuffer.wrap(encoded), 0)
+                            .getTotalCount())
+                    .isEqualTo(2);
+        });
     }
 }

@@ -8,6 +8,7 @@ import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ResponseHead;
+import dev.fairing.netty.vitals.Vitals;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.Map;
 import java.util.Objects;
@@ -21,8 +22,10 @@ final class AdminPages implements ExchangeHandler {
 
     private final Map<String, HealthCheck> checks;
     private final PrometheusMeterRegistry metrics;
+    private final Vitals vitals;
 
-    AdminPages(Map<String, HealthCheck> checks, PrometheusMeterRegistry metrics) {
+    AdminPages(Map<String, HealthCheck> checks, PrometheusMeterRegistry metrics, Vitals vitals) {
+        this.vitals = vitals;
         this.checks = checks;
         this.metrics = metrics;
     }
@@ -36,13 +39,17 @@ final class AdminPages implements ExchangeHandler {
         exchange.dispatch(() -> {
             try {
                 switch (exchange.path()) {
-                    case "/" -> send(exchange, 200, TEXT, "/healthcheck\n/metrics\n/ping\n");
+                    case "/" -> send(exchange, 200, TEXT, Vitals.PATH + "\n/healthcheck\n/metrics\n/ping\n");
                     case "/ping" -> send(exchange, 200, TEXT, "pong\n");
                     case "/metrics" ->
                         send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape());
+                    case Vitals.PATH -> send(exchange, 200, "application/json", vitals.page());
                     case "/healthcheck" -> health(exchange);
                     default ->
-                        ErrorReplies.send(exchange, 404, "The admin port serves /healthcheck, /metrics and /ping");
+                        ErrorReplies.send(
+                                exchange,
+                                404,
+                                "The admin port serves " + Vitals.PATH + ", /healthcheck, /metrics and /ping");
                 }
             } catch (RuntimeException | Error failure) {
                 ErrorReplies.send(exchange, 500, ErrorReplies.logUnexpected(LOG, failure));

@@ -6,6 +6,7 @@ import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.netty.HttpServer;
 import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.accesslog.AccessLog;
+import dev.fairing.netty.vitals.Vitals;
 import dev.fairing.netty.workers.Workers;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -41,6 +42,7 @@ public final class FairingServer implements AutoCloseable {
 
     private final Thread shutdownHook = new Thread(this::close, "fairing-shutdown");
     private final PrometheusMeterRegistry metrics;
+    private final Vitals vitals = new Vitals();
     private final int port;
     private final int adminPort;
     private volatile boolean stopping;
@@ -52,10 +54,13 @@ public final class FairingServer implements AutoCloseable {
     FairingServer(ServerBuilder settings, ApplicationHost application) {
         metrics = settings.metrics != null ? settings.metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
+            int maxRunning = settings.virtualThreads
+                    ? (int) Math.min(Integer.MAX_VALUE, (long) settings.maxWorkers + settings.maxQueuedRequests)
+                    : settings.maxWorkers;
             Workers workers = settings.virtualThreads
-                    ? Workers.virtual(
-                            (int) Math.min(Integer.MAX_VALUE, (long) settings.maxWorkers + settings.maxQueuedRequests))
+                    ? Workers.virtual(maxRunning)
                     : Workers.relay("fairing-worker", settings.maxWorkers, settings.maxQueuedRequests);
+            vitals.addWorkers(workers::busy, workers::queued, maxRunning);
             AccessLog log = settings.accessLog == null ? null : AccessLog.open(settings.accessLog);
             if (log != null) {
                 stops.push(log::close);
@@ -81,12 +86,13 @@ public final class FairingServer implements AutoCloseable {
             ServerBuilder settings, ApplicationHost application, Workers workers, @Nullable AccessLog log)
             throws IOException {
         ExchangeListener timers = new RequestTimers(metrics);
-        ExchangeListener listener = log == null
-                ? timers
-                : exchange -> {
-                    timers.onFinished(exchange);
-                    log.onFinished(exchange);
-                };
+        ExchangeListener listener = exchange -> {
+            timers.onFinished(exchange);
+            vitals.onFinished(exchange);
+            if (log != null) {
+                log.onFinished(exchange);
+            }
+        };
         stops.push(() -> workers.stop(WORKER_PATIENCE));
         InetSocketAddress address = settings.host == null
                 ? new InetSocketAddress(settings.port)
@@ -123,7 +129,7 @@ public final class FairingServer implements AutoCloseable {
         InetSocketAddress address = new InetSocketAddress(settings.adminHost, settings.adminPort());
         HttpServer admin = new HttpServer(
                         new HttpSettings("fairing-admin", address, workers).eventLoops(1),
-                        new AdminPages(checks, metrics),
+                        new AdminPages(checks, metrics, vitals),
                         exchange -> {})
                 .start();
         stops.push(() -> admin.stop(WORKER_PATIENCE));

@@ -48,6 +48,8 @@ class ArchitectureTest {
                         "java..",
                         "io.netty..",
                         "javax.net.ssl",
+                        "com.sun.management",
+                        "org.HdrHistogram",
                         "org.jspecify..",
                         "org.slf4j")
                 .check(CODE);

@@ -113,9 +113,11 @@ public final class NettyConnector extends ServerConnector {
             return;
         }
         AbstractServerFactory server = service.settings();
+        int maxRunning = server.getMaxThreads() + (server.isEnableVirtualThreads() ? limits.maxQueuedRequests() : 0);
         Workers pool = server.isEnableVirtualThreads()
-                ? Workers.virtual(server.getMaxThreads() + limits.maxQueuedRequests())
-                : Workers.relay("dw-fairing", server.getMaxThreads(), limits.maxQueuedRequests());
+                ? Workers.virtual(maxRunning)
+                : Workers.relay("dw-fairing", maxRunning, limits.maxQueuedRequests());
+        service.vitals().addWorkers(pool::busy, pool::queued, maxRunning);
 
         InetSocketAddress address =
                 getHost() == null ? new InetSocketAddress(getPort()) : new InetSocketAddress(getHost(), getPort());

@@ -1,6 +1,7 @@
 package dev.fairing.dropwizard.lanes;
 
 import com.codahale.metrics.MetricRegistry;
+import dev.fairing.netty.vitals.Vitals;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.server.AbstractServerFactory;
 import io.dropwizard.core.server.DefaultServerFactory;
@@ -23,6 +24,7 @@ public final class Service extends AbstractLifeCycle {
     private final Environment environment;
     private final Lanes lanes;
     private final Servlet servlet;
+    private final Vitals vitals = new Vitals();
     private final List<Supplier<ServletChain>> chains = new CopyOnWriteArrayList<>();
 
     public Service(Configuration configuration, Environment environment, Lanes lanes, Servlet servlet) {
@@ -41,6 +43,10 @@ public final class Service extends AbstractLifeCycle {
 
     public MetricRegistry metrics() {
         return environment.metrics();
+    }
+
+    public Vitals vitals() {
+        return vitals;
     }
 
     public Lanes lanes() {

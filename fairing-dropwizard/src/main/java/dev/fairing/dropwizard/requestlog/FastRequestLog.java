@@ -25,9 +25,14 @@ public final class FastRequestLog extends ContainerLifeCycle implements RequestL
     private final LogbackAccessRequestLog logback;
     private final FastAppender[] appenders;
     private final boolean whollyFast;
+    private final ExchangeListener also;
 
-    /** Replaces the log of a server that is about to start, if it is Dropwizard's usual one. */
-    public static void install(Server server, RequestLogFactory<?> settings) {
+    /**
+     * Replaces the log of a server that is about to start, if it is Dropwizard's usual one.
+     *
+     * @param also hears of every request, since the log is the one place that all lanes pass
+     */
+    public static void install(Server server, RequestLogFactory<?> settings, ExchangeListener also) {
         if (!(server.getRequestLog() instanceof LogbackAccessRequestLog logback)
                 || logback.getClass() != LogbackAccessRequestLog.class
                 || !(settings instanceof LogbackAccessRequestLogFactory factory)) {
@@ -48,10 +53,12 @@ public final class FastRequestLog extends ContainerLifeCycle implements RequestL
                 fast.add(appender);
             }
         }
-        server.setRequestLog(new FastRequestLog(logback, fast, fast.size() == built.size()));
+        server.setRequestLog(new FastRequestLog(logback, fast, fast.size() == built.size(), also));
     }
 
-    private FastRequestLog(LogbackAccessRequestLog logback, List<FastAppender> appenders, boolean whollyFast) {
+    private FastRequestLog(
+            LogbackAccessRequestLog logback, List<FastAppender> appenders, boolean whollyFast, ExchangeListener also) {
+        this.also = also;
         this.logback = logback;
         this.appenders = appenders.toArray(FastAppender[]::new);
         this.whollyFast = whollyFast;
@@ -73,6 +80,7 @@ public final class FastRequestLog extends ContainerLifeCycle implements RequestL
 
     @Override
     public void onFinished(FinishedExchange exchange) {
+        also.onFinished(exchange);
         for (FastAppender appender : appenders) {
             appender.log(exchange);
         }

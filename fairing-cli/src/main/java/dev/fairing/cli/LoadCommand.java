@@ -1,0 +1,185 @@
+package dev.fairing.cli;
+
+import dev.fairing.load.RateSearch;
+import dev.fairing.load.Runner;
+import dev.fairing.load.generator.Generator;
+import dev.fairing.load.http.Rehearsal;
+import dev.fairing.load.http.Url;
+import dev.fairing.load.report.HtmlReport;
+import dev.fairing.load.report.IntervalLog;
+import dev.fairing.load.report.Summary;
+import dev.fairing.load.run.Figures;
+import dev.fairing.load.run.LoadException;
+import dev.fairing.load.run.Measurement;
+import dev.fairing.load.run.Pace;
+import dev.fairing.load.run.Run;
+import dev.fairing.load.run.RunFiles;
+import dev.fairing.load.run.Search;
+import dev.fairing.load.verdict.Expectations;
+import dev.fairing.load.verdict.Objective;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "load",
+        description = {
+            "Loads an HTTP server, measures its latency, and names the bottleneck.",
+            "Exits with 1 if a request fails or an objective is missed. Ctrl-C still reports.",
+            ""
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  fairing load http://localhost:8080/hello-world --rate 1000 --duration 10s --html run.html",
+            "  fairing load http://localhost:8080/hello-world --find-max --slo p99=20ms --admin 8081"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class LoadCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(paramLabel = "URL", description = "What to request, or the server of a --mix.")
+    private String address;
+
+    @Mixin
+    private PaceOptions paceOptions;
+
+    @Mixin
+    private RequestOptions requests;
+
+    @Mixin
+    private WatchOptions watch;
+
+    @Option(
+            names = "--slo",
+            split = ",",
+            paramLabel = "FIGURE=TIME",
+            converter = Quantities.Slo.class,
+            description = "An objective for mean, p50, p90, p99, p99.9 or max, as in p99=20ms.")
+    private List<Objective> objectives = new ArrayList<>();
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT",
+            converter = Quantities.Share.class,
+            description = "The share of requests that may fail, as in 0.1%%. Default: none.")
+    private double tolerance;
+
+    @Option(
+            names = "--find-max",
+            description = "Find the highest rate that meets --slo, in trials of --duration. --rate is the first.")
+    private boolean findMax;
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Save the run.")
+    private @Nullable Path json;
+
+    @Option(names = "--html", paramLabel = "FILE", description = "Write a report that works offline.")
+    private @Nullable Path html;
+
+    @Option(names = "--hlog", paramLabel = "FILE", description = "Write an HdrHistogram interval log of the latencies.")
+    private @Nullable Path hlog;
+
+    private final CompletableFuture<?> interrupt;
+
+    LoadCommand(CompletableFuture<?> interrupt) {
+        this.interrupt = interrupt;
+    }
+
+    @Override
+    public Integer call() {
+        Progress progress = new Progress(spec.commandLine().getErr());
+        try {
+            progress.show("Preparing");
+            Pace pace;
+            Runner runner;
+            try {
+                pace = paceOptions.pace();
+                runner = runner();
+            } catch (LoadException e) {
+                throw new ParameterException(spec.commandLine(), e.getMessage());
+            }
+            Rehearsal.run(requests.http2(), findMax ? 0 : pace.rate(), interrupt);
+            try (IntervalLog log = hlog == null ? null : new IntervalLog(hlog)) {
+                Function<Pace, Run> once = each -> runner.run(each, observer(each, progress, log));
+                return report(
+                        findMax ? RateSearch.find(pace, once, trial -> tell(trial, progress)) : once.apply(pace),
+                        progress);
+            }
+        } finally {
+            progress.clear();
+        }
+    }
+
+    private Runner runner() {
+        if (findMax && objectives.isEmpty()) {
+            throw new LoadException("--find-max needs an objective, such as --slo p99=20ms.");
+        }
+        PaceOptions.requireWithin("--tolerance", tolerance * 100, 0, 100, "%");
+        Outputs.requireWritable(Stream.of(json, html, hlog), requests.files());
+        Url url = Url.parse(address);
+        return new Runner(
+                url.toString(),
+                requests.protocol(url),
+                watch.watch(url),
+                new Expectations(objectives, tolerance),
+                interrupt);
+    }
+
+    private static Generator.Observer observer(Pace pace, Progress progress, @Nullable IntervalLog log) {
+        return new Generator.Observer() {
+            @Override
+            public void starting(long windowStart, long windowEnd) {
+                progress.starting(pace);
+            }
+
+            @Override
+            public void second(Measurement.Second second, Histogram latency) {
+                progress.second(pace, second);
+                if (log != null) {
+                    log.add(latency);
+                }
+            }
+        };
+    }
+
+    private void tell(Search.Trial trial, Progress progress) {
+        progress.clear();
+        spec.commandLine()
+                .getOut()
+                .println("At " + Figures.rate(trial.rate()) + ": "
+                        + (trial.missed().isEmpty()
+                                ? "passed, with p99 at " + Figures.millis(trial.p99Millis())
+                                : String.join("; ", trial.missed())));
+    }
+
+    private int report(Run run, Progress progress) {
+        progress.clear();
+        PrintWriter out = spec.commandLine().getOut();
+        out.print((findMax ? "\n" : "") + Summary.of(run));
+        out.flush();
+        if (json != null) {
+            RunFiles.write(run, json);
+        }
+        if (html != null) {
+            HtmlReport.write(Map.of(run.url(), run), html);
+        }
+        Search search = run.search();
+        return run.missed().isEmpty() && (search == null || search.maxRate() > 0) ? 0 : 1;
+    }
+}

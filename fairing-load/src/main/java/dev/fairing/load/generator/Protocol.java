@@ -1,0 +1,23 @@
+package dev.fairing.load.generator;
+
+import io.netty.channel.Channel;
+import java.net.InetSocketAddress;
+
+/** What the generator speaks to a server. Any event loop may call it. */
+public interface Protocol {
+    /** Such as "HTTP/2 over TLS". */
+    String name();
+
+    InetSocketAddress address();
+
+    /** Adds the handlers of a new connection. They report once to the greeter, or close the channel. */
+    void install(Channel channel, Greeter greeter);
+
+    /** Hears how a connection's handshake went, on its event loop. */
+    interface Greeter {
+        /** The connection can now carry so many requests at once. */
+        void ready(Wire wire, int slots);
+
+        void refused(String cause);
+    }
+}

@@ -1,0 +1,146 @@
+package dev.fairing.load.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fairing.load.generator.Protocol;
+import dev.fairing.load.generator.Shot;
+import dev.fairing.load.generator.Wire;
+import dev.fairing.load.run.LoadException;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMessage;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseDecoder;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.ReferenceCountUtil;
+import org.jspecify.annotations.Nullable;
+
+/** An HTTP/1.1 connection, with one request at a time. Bodies are counted and dropped. */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class Http1Wire extends ChannelInboundHandlerAdapter implements Wire {
+    private static final int MAX_HEAD = 256 << 10;
+
+    private final Channel channel;
+    private final Mix mix;
+    private final Protocol.Greeter greeter;
+    private @Nullable Shot shot;
+    private @Nullable Prepared request;
+    private @Nullable HttpResponse head;
+    private long bodyBytes;
+    private boolean closing;
+
+    Http1Wire(Channel channel, Mix mix, Protocol.Greeter greeter) {
+        this.channel = channel;
+        this.mix = mix;
+        this.greeter = greeter;
+    }
+
+    void install() {
+        HttpDecoderConfig limits =
+                new HttpDecoderConfig().setMaxHeaderSize(MAX_HEAD).setMaxChunkSize(Integer.MAX_VALUE);
+        HttpResponseDecoder decoder = new HttpResponseDecoder(limits) {
+            @Override
+            protected boolean isContentAlwaysEmpty(HttpMessage message) {
+                return (request != null && request.isHead) || super.isContentAlwaysEmpty(message);
+            }
+        };
+        channel.pipeline().addLast(decoder, this);
+        if (channel.isActive()) {
+            greeter.ready(this, 1);
+        }
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        greeter.ready(this, 1);
+    }
+
+    @Override
+    public boolean takesRequests() {
+        return !closing && channel.isActive();
+    }
+
+    @Override
+    public void send(Shot next) {
+        shot = next;
+        request = mix.draw();
+        channel.writeAndFlush(request.http1(), channel.voidPromise());
+    }
+
+    @Override
+    public void abandon(Shot late) {
+        shot = null;
+        close();
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        try {
+            if (shot == null || !(message instanceof HttpObject part)) {
+                close();
+            } else if (part.decoderResult().isFailure()) {
+                fail("a broken reply: "
+                        + LoadException.reason(part.decoderResult().cause()));
+            } else {
+                read(part);
+            }
+        } finally {
+            ReferenceCountUtil.release(message);
+        }
+    }
+
+    private void read(HttpObject part) {
+        if (part instanceof HttpResponse response) {
+            int status = response.status().code();
+            head = status / 100 == 1 && status != 101 ? null : response;
+            bodyBytes = 0;
+        }
+        if (part instanceof HttpContent content) {
+            bodyBytes += content.content().readableBytes();
+        }
+        if (part instanceof LastHttpContent && head != null) {
+            Shot answered = requireNonNull(shot);
+            Prepared sent = requireNonNull(request);
+            HttpResponse whole = head;
+            shot = null;
+            head = null;
+            if (!sent.keepAlive
+                    || !HttpUtil.isKeepAlive(whole)
+                    || whole.status().code() == 101) {
+                close();
+            }
+            answered.answered(sent.reply(
+                    whole.status().code(), whole.headers().get(HttpHeaderNames.CONTENT_ENCODING), bodyBytes));
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        fail(head == null ? "the connection closed without a reply" : "the connection closed in the middle of a reply");
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        fail(LoadException.reason(cause));
+    }
+
+    private void fail(String cause) {
+        Shot lost = shot;
+        shot = null;
+        close();
+        if (lost != null) {
+            lost.failed(cause);
+        }
+    }
+
+    private void close() {
+        closing = true;
+        channel.close();
+    }
+}

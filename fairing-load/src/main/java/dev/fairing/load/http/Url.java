@@ -1,0 +1,63 @@
+package dev.fairing.load.http;
+
+import dev.fairing.load.run.LoadException;
+import java.net.URI;
+import java.net.URISyntaxException;
+
+/** The address of a server, and of a resource on it. */
+public record Url(URI uri) {
+    public static Url parse(String text) {
+        URI uri = uriOf(text.contains("://") ? text : "http://" + text);
+        if (!"http".equalsIgnoreCase(uri.getScheme()) && !"https".equalsIgnoreCase(uri.getScheme())) {
+            throw new LoadException("The URL " + text + " must start with http:// or https://.");
+        }
+        if (uri.getRawUserInfo() != null) {
+            throw new LoadException(
+                    "A URL cannot hold a login, which would be saved with the run. Use -H 'Authorization: ...'.");
+        }
+        if (uri.getHost() == null || uri.getPort() == 0 || uri.getPort() > 65_535) {
+            throw new LoadException("The URL " + text + " has no valid host and port.");
+        }
+        return new Url(uri);
+    }
+
+    private static URI uriOf(String text) {
+        try {
+            return new URI(new URI(text).toASCIIString());
+        } catch (URISyntaxException e) {
+            throw new LoadException("Not a URL: " + e.getMessage() + ". Percent-encode spaces and the like.");
+        }
+    }
+
+    public boolean secure() {
+        return uri.getScheme().equalsIgnoreCase("https");
+    }
+
+    /** Without the brackets of an IPv6 address. */
+    String host() {
+        return uri.getHost().replaceAll("[\\[\\]]", "");
+    }
+
+    int port() {
+        return uri.getPort() > 0 ? uri.getPort() : secure() ? 443 : 80;
+    }
+
+    public String target() {
+        return (uri.getRawPath().isEmpty() ? "/" : uri.getRawPath())
+                + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
+    }
+
+    /** The target of a path on this server. A relative one is below this URL's path. */
+    public String targetOf(String path) {
+        if (path.matches("(?i)https?://.*")) {
+            throw new LoadException("The path " + path + " is a whole URL. Give only what follows the host.");
+        }
+        String base = path.startsWith("/") ? "" : uri.getRawPath().replaceFirst("/$", "") + "/";
+        return new Url(uriOf(uri.getScheme() + "://" + uri.getRawAuthority() + base + path)).target();
+    }
+
+    @Override
+    public String toString() {
+        return uri.toString();
+    }
+}

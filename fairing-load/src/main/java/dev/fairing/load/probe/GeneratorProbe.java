@@ -1,0 +1,36 @@
+package dev.fairing.load.probe;
+
+import dev.fairing.load.run.Gauge;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.List;
+
+/** The CPU of the threads that send, and of the whole tool. */
+public final class GeneratorProbe implements Probe {
+    private final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    private final Rates rates = new Rates();
+    private final List<Long> loops;
+
+    public GeneratorProbe(List<Long> loopThreadIds) {
+        this.loops = loopThreadIds;
+    }
+
+    @Override
+    public void read(Readings into) {
+        rates.nextTurn(System.nanoTime());
+        into.put(
+                Gauge.GENERATOR_BUSY,
+                Rates.most(loops.stream()
+                                .mapToDouble(id -> rates.perSecond("loop " + id, threads.getThreadCpuTime(id))))
+                        / 1e9);
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        if (compiler != null) {
+            into.put(Gauge.GENERATOR_JIT_CORES, rates.perSecond("jit", compiler.getTotalCompilationTime()) / 1e3);
+        }
+        ProcessHandle.current()
+                .info()
+                .totalCpuDuration()
+                .ifPresent(cpu -> into.put(Gauge.GENERATOR_CORES, rates.perSecond("all", cpu.toNanos()) / 1e9));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.fairing.load.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+
+/** A problem that the user can mend. Its message is one line that names the cause. */
+public final class LoadException extends RuntimeException {
+    public LoadException(String message) {
+        super(message);
+    }
+
+    public LoadException(String what, Throwable cause) {
+        super(what + ": " + reason(cause), cause);
+    }
+
+    /** The first line of what the innermost cause says. */
+    public static String reason(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        if (root instanceof NoSuchFileException) {
+            return "no such file or folder";
+        }
+        if (root instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        String message = requireNonNullElse(root.getMessage(), "")
+                .lines()
+                .findFirst()
+                .orElse(root.getClass().getSimpleName());
+        // Netty's native calls prefix the system's message with their own name.
+        return message.replaceFirst("^[\\w(.)]+ failed[^:]*: ", "");
+    }
+}

@@ -1,0 +1,120 @@
+package dev.fairing.load.generator;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.fairing.load.http.HttpProtocol;
+import dev.fairing.load.http.Request;
+import dev.fairing.load.http.Url;
+import dev.fairing.load.run.Measurement;
+import dev.fairing.load.run.Pace;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A server with a thread for each connection, whose every byte a test chooses. */
+public final class Stub implements AutoCloseable {
+    public static final String OK = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
+    /** At the end of a reply, it closes the connection. */
+    public static final String CLOSE = "<close>";
+
+    /** Answers the request of a number, counted from 0. */
+    public interface Script {
+        String reply(long number, String head) throws InterruptedException;
+    }
+
+    public final AtomicLong requests = new AtomicLong();
+    private final ServerSocket listener = new ServerSocket(0, 1024, InetAddress.getLoopbackAddress());
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+
+    public Stub(Script script) throws IOException {
+        threads.execute(() -> {
+            try {
+                while (true) {
+                    Socket socket = listener.accept();
+                    sockets.add(socket);
+                    threads.execute(() -> serve(socket, script));
+                }
+            } catch (IOException | java.util.concurrent.RejectedExecutionException closed) {
+                // The test is over.
+            }
+        });
+    }
+
+    private void serve(Socket socket, Script script) {
+        try (socket) {
+            java.io.BufferedReader in =
+                    new java.io.BufferedReader(new java.io.InputStreamReader(socket.getInputStream(), ISO_8859_1));
+            StringBuilder head = new StringBuilder();
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+                head.append(line).append('\n');
+                if (line.isEmpty()) {
+                    String reply = script.reply(requests.getAndIncrement(), head.toString());
+                    head.setLength(0);
+                    socket.getOutputStream().write(reply.replace(CLOSE, "").getBytes(ISO_8859_1));
+                    if (reply.endsWith(CLOSE)) {
+                        return;
+                    }
+                }
+            }
+        } catch (IOException | InterruptedException gone) {
+            // The client has left, or the test is over.
+        } finally {
+            sockets.remove(socket);
+        }
+    }
+
+    public Url url() {
+        return Url.parse("127.0.0.1:" + listener.getLocalPort());
+    }
+
+    public Measurement load(Pace pace) {
+        return load(pace, "GET", new Generator.Observer() {}, new CompletableFuture<>());
+    }
+
+    public Measurement load(Pace pace, String method, Generator.Observer observer, CompletableFuture<?> interrupt) {
+        Request request = new Request(method, "/", List.of(), new byte[0], 1);
+        return load(
+                new HttpProtocol(url(), List.of(request), new HttpProtocol.Options(0, false, null)),
+                pace,
+                observer,
+                interrupt);
+    }
+
+    /** Every run of every test must account for each request once. */
+    public static Measurement load(
+            Protocol protocol, Pace pace, Generator.Observer observer, CompletableFuture<?> interrupt) {
+        try (Generator generator = new Generator(protocol, pace)) {
+            Measurement run = generator.run(observer, interrupt);
+            Measurement.Failures failures = run.failures();
+            assertThat(run.ok() + failures.error() + failures.timeout() + failures.unfinished() + failures.unsent())
+                    .isEqualTo(run.scheduled())
+                    .isEqualTo(run.ok() + run.failed())
+                    .isEqualTo(run.latencyMillis().count())
+                    .isEqualTo(run.seconds().stream()
+                            .mapToLong(second -> second.ok() + second.failed())
+                            .sum());
+            assertThat(run.achievedRate() * run.elapsedSeconds()).isCloseTo((double) run.ok(), within(1e-3));
+            return run;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        threads.shutdownNow();
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+}
