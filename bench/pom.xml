@@ -22,6 +22,10 @@
     <module>dropwizard</module>
     <module>bundle</module>
     <module>quarkus</module>
+    <module>jersey</module>
+    <module>resteasy</module>
+    <module>cxf</module>
+    <module>languages</module>
   </modules>
 
   <properties>

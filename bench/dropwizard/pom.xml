@@ -26,6 +26,17 @@
       <groupId>io.dropwizard</groupId>
       <artifactId>dropwizard-auth</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-bench-jetty</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

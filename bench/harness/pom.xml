@@ -28,6 +28,15 @@
       <version>4.6</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-load</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>fairing-bench-jetty</artifactId>
-  <description>A hand-written Jetty handler</description>
+  <description>Jetty with a hand-written handler, a servlet, or a framework's servlet</description>
 
   <dependencies>
     <dependency>
@@ -30,6 +30,25 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.jakarta.rs</groupId>
+      <artifactId>jackson-jakarta-rs-json-provider</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-netty</artifactId>
+      <!-- Only for its vitals page. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

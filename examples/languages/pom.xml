@@ -36,5 +36,10 @@
       <artifactId>fairing-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-example-greeting</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

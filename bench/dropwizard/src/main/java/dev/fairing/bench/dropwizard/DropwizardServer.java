@@ -1,5 +1,6 @@
 package dev.fairing.bench.dropwizard;
 
+import dev.fairing.bench.jetty.JettyVitals;
 import dev.fairing.bench.resources.Setup;
 import io.dropwizard.configuration.ResourceConfigurationSourceProvider;
 import io.dropwizard.core.Application;
@@ -10,12 +11,12 @@ import io.dropwizard.core.setup.Environment;
 /** Dropwizard as it comes. Its request log goes to standard output, which the harness sends to a file. */
 public class DropwizardServer extends Application<Configuration> {
     public static void main(String[] args) throws Exception {
-        new DropwizardServer().serve();
+        new DropwizardServer().serve("dropwizard.yml");
     }
 
-    protected final void serve() throws Exception {
+    protected final void serve(String configuration) throws Exception {
         System.setProperty("dw.server.applicationConnectors[0].port", Integer.toString(Setup.port()));
-        run("server", "dropwizard.yml");
+        run("server", configuration);
     }
 
     @Override
@@ -27,5 +28,6 @@ public class DropwizardServer extends Application<Configuration> {
     public void run(Configuration configuration, Environment environment) {
         Setup.resources(Setup.greeting()).forEach(environment.jersey()::register);
         RealisticRoute.install(environment);
+        environment.lifecycle().addServerLifecycleListener(JettyVitals::offerFor);
     }
 }

@@ -7,6 +7,7 @@ import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.standalone.FairingServer;
 import jakarta.ws.rs.Path;
 import java.nio.file.Paths;
+import java.util.List;
 import java.util.Optional;
 
 /** Standalone Fairing, with its log going to a file and its metrics and validation on. */
@@ -23,16 +24,19 @@ public final class StandaloneServer {
     }
 
     public static void main(String[] args) throws InterruptedException {
+        serve(Setup.resources(Boolean.getBoolean("bench.nonBlocking") ? new NonBlockingGreeting() : Setup.greeting()));
+    }
+
+    public static void serve(List<Object> resources) throws InterruptedException {
         var builder = FairingServer.builder()
                 .host(Setup.HOST)
                 .port(Setup.port())
-                .adminPort(0)
+                .adminPort(Setup.adminPort())
                 .accessLog(AccessLogOptions.toFile(Paths.get("access.log")))
                 .maxWorkers(Setup.maxWorkers())
                 .virtualThreads(Boolean.getBoolean("bench.virtualThreads"));
         Optional.ofNullable(Integer.getInteger("bench.eventLoops")).ifPresent(builder::eventLoops);
-        Setup.resources(Boolean.getBoolean("bench.nonBlocking") ? new NonBlockingGreeting() : Setup.greeting())
-                .forEach(builder::register);
+        resources.forEach(builder::register);
         builder.start();
         Thread.currentThread().join();
     }

@@ -49,7 +49,17 @@ public final class Bench {
         Report report = new Report(new PrintStream(System.out, true, UTF_8), Catalog.RATIOS);
         report.heading(machine, options);
         for (Mode mode : options.modes) {
-            runCases(cases, new Run(options, mode, machine, new Launcher(scratch), new Wrk(scratch), profiler, report));
+            runCases(
+                    cases,
+                    new Run(
+                            options,
+                            mode,
+                            machine,
+                            new Launcher(scratch),
+                            new Wrk(scratch),
+                            profiler,
+                            report,
+                            scratch));
         }
         return report.finish();
     }

@@ -5,6 +5,8 @@ import static dev.fairing.bench.harness.Mode.UNPINNED;
 
 import dev.fairing.bench.harness.Server.Log;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Every server, case and ratio of the benchmark. Add new ones here. */
 final class Catalog {
@@ -36,6 +38,21 @@ final class Catalog {
     static final Server FAIRING_5 = FAIRING.withRoutes(5);
     static final Server FAIRING_SMALL =
             FAIRING.variant("64 MB heap, 64 MB direct", "-Xms64m", "-Xmx64m", "-XX:MaxDirectMemorySize=64m");
+
+    private static final Server LADDER = Server.mainClass("ladder", "", "dropwizard", "LadderServer");
+    static final Server QUEUE = step("queue", "A larger log queue").validatingAndLogging(Log.MAY_DROP);
+    static final Server SERIALIZER = step("serializer", "A custom serializer").validatingAndLogging(Log.MAY_DROP);
+    static final Server STREAMING = step("streaming", "Streaming Jackson").validatingAndLogging(Log.MAY_DROP);
+    static final Server SERVLET = step("servlet", "A servlet in Dropwizard").logging(Log.MAY_DROP);
+    static final Server JETTY_SERVLET = Server.mainClass("jetty-servlet", "A Jetty servlet", "jetty", "ServletServer");
+
+    static final Server JERSEY = framework("jersey", "Jersey", "org.glassfish.jersey.servlet.ServletContainer");
+    static final Server RESTEASY =
+            framework("resteasy", "RESTEasy", "org.jboss.resteasy.plugins.server.servlet.HttpServletDispatcher");
+    static final Server CXF = framework("cxf", "CXF", "org.apache.cxf.jaxrs.servlet.CXFNonSpringJaxrsServlet");
+    static final Server FAIRING_PLAIN = Server.mainClass("fairing", "Fairing", "fairing", "StandaloneServer")
+            .logging(Log.LOSSLESS)
+            .sibling("fairing", "Fairing", "-Dbench.resources=dev.fairing.examples.greeting.Greeting");
 
     // Cases, in running order. A server that is in several keeps its JVM from one to the next.
 
@@ -89,8 +106,63 @@ final class Catalog {
     static final Case SOAK =
             Case.of("soak", "Five minutes of greetings and orders", new Soak(List.of(HELLO, ORDER), 5), FAIRING_SMALL);
 
-    static final List<Case> CASES =
-            List.of(GREETING, REALISTIC, POST, SLEEP_2, SLEEP_20, ROUTES, UPLOAD, DOWNLOAD, IDLE, SOAK, START_UP);
+    static final Case STEPS = Case.of(
+            "ladder",
+            "The ladder of tuning by hand",
+            new Load(HELLO, 64, null),
+            DROPWIZARD,
+            QUEUE,
+            SERIALIZER,
+            STREAMING,
+            SERVLET,
+            JETTY_SERVLET,
+            JETTY,
+            BUNDLE,
+            CONNECTOR,
+            FAIRING);
+    static final Case FRAMEWORKS = Case.of(
+            "frameworks",
+            "One resource class on four implementations",
+            new FewConnections(HELLO, List.of(1, 2, 4, 8, 16), FAIRING_PLAIN),
+            JERSEY,
+            RESTEASY,
+            CXF,
+            FAIRING_PLAIN);
+    static final Case LATENCY = Case.of(
+            "latency",
+            "Latency at a fixed rate",
+            new FixedRate(HELLO, 2_000, watched(JETTY), FAIRING),
+            watched(JETTY),
+            watched(JETTY_SERVLET),
+            watched(DROPWIZARD),
+            FAIRING);
+    static final Case LANGUAGES = new Case(
+            "languages",
+            "The greeting in five languages on Fairing",
+            new Languages(new Load(HELLO, 64, null)),
+            Stream.of("Java", "Kotlin", "Scala", "Groovy", "Clojure")
+                    .map(Catalog::language)
+                    .toList());
+    static final Case GENERATOR =
+            Case.of("generator", "The load tool against bare Netty", new GeneratorCheck(HELLO), NETTY);
+
+    static final List<Case> CASES = List.of(
+            GREETING,
+            STEPS,
+            REALISTIC,
+            POST,
+            SLEEP_2,
+            SLEEP_20,
+            ROUTES,
+            UPLOAD,
+            DOWNLOAD,
+            IDLE,
+            SOAK,
+            START_UP,
+            FRAMEWORKS,
+            LATENCY,
+            LANGUAGES,
+            GENERATOR);
 
     // Ratios. Higher is better in all of them.
 
@@ -114,5 +186,24 @@ final class Catalog {
     private static Case sleep(int millis) {
         Load load = new Load(Call.get("/sleep?millis=" + millis, "\"millis\":" + millis), 256, HELLO);
         return Case.of("sleep-" + millis, "A route that sleeps " + millis + " ms", load, NETTY_POOL, FAIRING);
+    }
+
+    private static Server step(String name, String title) {
+        return LADDER.sibling(name, title, "-Dbench.step=" + name);
+    }
+
+    private static Server framework(String name, String title, String servlet) {
+        return JETTY_SERVLET.inModule(name, title, "-Dbench.servlet=" + servlet);
+    }
+
+    private static Server watched(Server jetty) {
+        return jetty.sibling(jetty.name(), jetty.title(), "-Dbench.vitals=true");
+    }
+
+    private static Server language(String title) {
+        String name = title.toLowerCase(Locale.ROOT);
+        return Server.mainClass(name, title, "languages", "LanguageServer")
+                .logging(Log.LOSSLESS)
+                .sibling(name, title, "-Dbench.language=" + name);
     }
 }

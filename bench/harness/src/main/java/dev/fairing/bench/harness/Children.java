@@ -21,14 +21,14 @@ final class Children {
         return new ProcessBuilder(Stream.concat(guard, command.stream()).toList()).redirectErrorStream(true);
     }
 
-    /** Runs a command to its end, and fails with its output unless it succeeds within so many attempts. */
-    static void run(List<String> command, int attempts) throws IOException, InterruptedException {
+    /** Runs a command to its end and returns its output, or fails with that unless it succeeds within so many attempts. */
+    static String run(List<String> command, int attempts) throws IOException, InterruptedException {
         String output = "";
         for (int attempt = 0; attempt < attempts; attempt++) {
             Process process = command(command).start();
             output = new String(process.getInputStream().readAllBytes(), UTF_8);
             if (process.waitFor() == 0) {
-                return;
+                return output;
             }
         }
         throw new BenchFailure(String.join(" ", command) + " failed:\n" + output);

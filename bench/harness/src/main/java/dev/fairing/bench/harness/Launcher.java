@@ -16,6 +16,9 @@ final class Launcher {
     /** The reasons for these are in docs/performance.md. */
     static final List<String> JVM_OPTIONS = List.of("-Xms512m", "-Xmx512m", "-XX:+UseParallelGC");
 
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private final Path folder;
 
     Launcher(Path folder) {
@@ -34,9 +37,15 @@ final class Launcher {
 
     RunningServer start(Server server, Call firstCall, Run run) throws IOException, InterruptedException {
         Path home = Files.createTempDirectory(folder, server.name());
-        int port = freePort();
+        int port;
+        int adminPort;
+        try (ServerSocket first = freePort();
+                ServerSocket second = freePort()) {
+            port = first.getLocalPort();
+            adminPort = second.getLocalPort();
+        }
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(JAVA);
         command.addAll(JVM_OPTIONS);
         // The warm-up reads the compiler threads' CPU time, which would vanish with a thread.
         command.add("-XX:-UseDynamicNumberOfCompilerThreads");
@@ -45,28 +54,37 @@ final class Launcher {
         }
         command.add("-Djava.io.tmpdir=" + folder);
         command.add("-D" + Setup.PORT_PROPERTY + "=" + port);
+        command.add("-D" + Setup.ADMIN_PORT_PROPERTY + "=" + adminPort);
         command.addAll(run.profiler().jvmOptions());
         command.addAll(run.options().jvmOptions());
         command.addAll(server.jvmOptions());
         command.addAll(program(server));
         ProcessBuilder process = Children.command(command).directory(home.toFile());
-        RunningServer running = new RunningServer(server, process, home, new Client(port));
+        RunningServer running = new RunningServer(server, process, home, new Client(port), adminPort);
         running.awaitFirstReply(firstCall);
         return running;
     }
 
-    private List<String> program(Server server) throws IOException {
-        Path target = Path.of("bench", server.module(), "target").toAbsolutePath();
-        Path built = target.resolve(server.entry().endsWith(".jar") ? server.entry() : "classpath.txt");
+    private static Path built(String module, String file) {
+        Path built = Path.of("bench", module, "target", file).toAbsolutePath();
         if (!Files.exists(built)) {
             throw new BenchFailure(built + " is missing. Run again without --no-build.");
         }
-        if (server.entry().endsWith(".jar")) {
-            return List.of("-jar", built.toString());
-        }
-        String classPath = target.resolve("classes")
+        return built;
+    }
+
+    static String classPath(String module) throws IOException {
+        Path list = built(module, "classpath.txt");
+        return list.resolveSibling("classes")
                 + File.pathSeparator
-                + Files.readString(built).strip();
+                + Files.readString(list).strip();
+    }
+
+    private List<String> program(Server server) throws IOException {
+        if (server.entry().endsWith(".jar")) {
+            return List.of("-jar", built(server.module(), server.entry()).toString());
+        }
+        String classPath = classPath(server.module());
         if (server.routes() == 0) {
             return List.of("-cp", classPath, server.entry());
         }
@@ -79,9 +97,7 @@ final class Launcher {
                 server.entry());
     }
 
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
+    private static ServerSocket freePort() throws IOException {
+        return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     }
 }

@@ -3,9 +3,12 @@ package dev.fairing.bench.harness;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,22 +29,18 @@ record Load(Call call, int connections, @Nullable Call beside) implements Work {
 
     @Override
     public void measure(Case chosen, List<RunningServer> servers, Run run) throws IOException, InterruptedException {
-        List<Measured> results = new ArrayList<>();
+        Set<RunningServer> warm = new HashSet<>();
         for (RunningServer server : servers) {
-            results.add(new Measured(server, warm(server, run), new ArrayList<>()));
+            if (warm(server, run)) {
+                warm.add(server);
+            }
         }
         for (RunningServer server : servers) {
             run.profiler().start(server);
         }
-        List<Measured> order = new ArrayList<>(results);
-        for (int round = 1; round <= run.options().rounds; round++) {
-            System.err.println("  round " + round + " of " + run.options().rounds);
-            for (Measured each : order) {
-                each.rounds().add(round(each.server(), run.options().seconds, run.mode(), run));
-            }
-            // Back and forth, so that a steady drift favours nobody.
-            Collections.reverse(order);
-        }
+        List<Measured> results = new ArrayList<>();
+        Rounds.of(servers, run, server -> round(server, run.options().seconds, run.mode(), run))
+                .forEach((server, rounds) -> results.add(new Measured(server, warm.contains(server), rounds)));
         for (RunningServer server : servers) {
             run.profiler().stop(server, chosen, run.mode());
             server.settle(call);
@@ -50,12 +49,27 @@ record Load(Call call, int connections, @Nullable Call beside) implements Work {
             }
         }
         run.report().load(chosen, this, run.mode(), results);
+        Map<String, Map<String, Double>> cpu = new LinkedHashMap<>();
+        results.forEach(each -> cpu.put(
+                each.server().server().title(),
+                Map.of(
+                        "CPU",
+                        Spread.of(each.rounds().stream().mapToDouble(Round::cpuMicrosPerRequest))
+                                .median())));
+        run.report()
+                .print(run.charts()
+                        .bars(
+                                chosen.name() + "-" + run.mode(),
+                                chosen.title(),
+                                "",
+                                "CPU µs a request; less is better",
+                                cpu));
     }
 
     /** The rounds of one server, and whether it had reached its plateau before them. */
     record Measured(RunningServer server, boolean warm, List<Round> rounds) {}
 
-    private boolean warm(RunningServer server, Run run) throws IOException, InterruptedException {
+    boolean warm(RunningServer server, Run run) throws IOException, InterruptedException {
         // Unusual requests go first, since they can make the JIT throw compiled code away.
         server.probe(call);
         if (call.invalid() != null && server.server().validates()) {

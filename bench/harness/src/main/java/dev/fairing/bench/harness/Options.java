@@ -1,5 +1,6 @@
 package dev.fairing.bench.harness;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,6 +48,9 @@ final class Options {
 
     @Option(names = "--profile", description = "Record the rounds with async-profiler, into bench/target/profiles.")
     boolean profile;
+
+    @Option(names = "--charts", paramLabel = "DIR", description = "Where to draw charts. Default: ${DEFAULT-VALUE}.")
+    Path charts = Path.of("bench/target/charts");
 
     @Option(names = "--no-build", description = "Use what the last run built.")
     boolean noBuild;

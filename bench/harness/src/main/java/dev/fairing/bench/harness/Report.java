@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Prints Markdown: a table as each case ends, then the ratios and the checks. */
 final class Report {
@@ -121,12 +122,29 @@ final class Report {
     }
 
     private void addRatio(Ratio ratio, Mode mode, Spread spread, boolean warm) {
-        Ratio.Target target = ratio.targets().get(mode);
-        ratioTable.add(List.of(
-                ratio.measured().name(),
-                mode.toString(),
+        ratio(
+                ratio.measured(),
+                mode,
                 ratio.figureName(),
                 ratio.dividend().title() + " ÷ " + ratio.divisor().title(),
+                spread,
+                ratio.targets().get(mode),
+                warm);
+    }
+
+    void ratio(
+            Case measured,
+            Mode mode,
+            String figure,
+            String what,
+            Spread spread,
+            Ratio.@Nullable Target target,
+            boolean warm) {
+        ratioTable.add(List.of(
+                measured.name(),
+                mode.toString(),
+                figure,
+                what,
                 format("%.2f", spread.median()),
                 format("%.2f to %.2f", spread.min(), spread.max()),
                 target == null ? "" : brief(target.mustReach()),
@@ -161,9 +179,13 @@ final class Report {
     }
 
     void check(boolean holds, String otherwise) {
-        if (!holds) {
+        if (!holds && !problems.contains(otherwise)) {
             problems.add(otherwise);
         }
+    }
+
+    void print(String markdown) {
+        out.println(markdown);
     }
 
     void print(String title, Table table) {

@@ -20,12 +20,14 @@ final class RunningServer {
     private final Path home;
     private final Path output;
     private final Client client;
+    private final int adminPort;
     private final Ledger ledger = new Ledger();
     private final long startedAt;
     private final Process process;
     private Duration firstReply = Duration.ZERO;
 
-    RunningServer(Server server, ProcessBuilder command, Path home, Client client) throws IOException {
+    RunningServer(Server server, ProcessBuilder command, Path home, Client client, int adminPort) throws IOException {
+        this.adminPort = adminPort;
         this.server = server;
         this.home = home;
         this.client = client;
@@ -40,6 +42,10 @@ final class RunningServer {
 
     Client client() {
         return client;
+    }
+
+    int adminPort() {
+        return adminPort;
     }
 
     Ledger ledger() {

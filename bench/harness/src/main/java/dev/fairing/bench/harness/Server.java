@@ -38,6 +38,15 @@ record Server(
         return new Server(name, title, module, jar, List.of(), 0, false, Log.NONE);
     }
 
+    Server logging(Log promise) {
+        return new Server(name, title, module, entry, jvmOptions, routes, validates, promise);
+    }
+
+    /** The same program on the class path of the module that has the new name. */
+    Server inModule(String newName, String newTitle, String... options) {
+        return new Server(newName, newTitle, newName, entry, List.of(options), routes, validates, log);
+    }
+
     Server validatingAndLogging(Log promise) {
         return new Server(name, title, module, entry, jvmOptions, routes, true, promise);
     }

@@ -52,4 +52,17 @@ class ParsingTest {
     private static String line(String target) {
         return "127.0.0.1 - - [01/Jan/2026:00:00:00 +0000] \"GET " + target + " HTTP/1.1\" 200 32 \"-\" \"who?\" 0";
     }
+
+    @Test
+    void abLeavesOutTheStatusesWhenAllAreGood() {
+        String output = """
+                Time taken for tests:   2.000 seconds
+                Complete requests:      5000
+                Failed requests:        1
+                Keep-Alive requests:    4999
+                """;
+        assertThat(AbResult.parse(output)).isEqualTo(new AbResult(5000, 2, 4999, 0, 1));
+        assertThat(AbResult.parse(output + "Non-2xx responses:      7\n").badStatuses())
+                .isEqualTo(7);
+    }
 }

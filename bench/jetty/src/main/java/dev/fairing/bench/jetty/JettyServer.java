@@ -22,6 +22,11 @@ public final class JettyServer {
     private JettyServer() {}
 
     public static void main(String[] args) throws Exception {
+        serve(new Greeting(
+                Boolean.getBoolean("bench.nonBlocking") ? InvocationType.NON_BLOCKING : InvocationType.BLOCKING));
+    }
+
+    static void serve(Handler handler) throws Exception {
         HttpConfiguration http = new HttpConfiguration();
         http.setSendServerVersion(false);
         Server server = new Server();
@@ -29,8 +34,8 @@ public final class JettyServer {
         connector.setHost(Setup.HOST);
         connector.setPort(Setup.port());
         server.addConnector(connector);
-        server.setHandler(new Greeting(
-                Boolean.getBoolean("bench.nonBlocking") ? InvocationType.NON_BLOCKING : InvocationType.BLOCKING));
+        server.setHandler(handler);
+        JettyVitals.offerFor(server);
         server.start();
     }
 

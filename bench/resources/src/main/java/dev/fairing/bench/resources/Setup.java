@@ -9,6 +9,7 @@ import java.util.Objects;
 public final class Setup {
     public static final String HOST = "127.0.0.1";
     public static final String PORT_PROPERTY = "bench.port";
+    public static final String ADMIN_PORT_PROPERTY = "bench.adminPort";
     /** Names of resource classes, separated by commas, to serve instead of the usual ones. */
     public static final String RESOURCES_PROPERTY = "bench.resources";
 
@@ -21,6 +22,10 @@ public final class Setup {
 
     public static int port() {
         return Objects.requireNonNull(Integer.getInteger(PORT_PROPERTY), "Set -D" + PORT_PROPERTY + " to a port");
+    }
+
+    public static int adminPort() {
+        return Integer.getInteger(ADMIN_PORT_PROPERTY, 0);
     }
 
     /** The most threads that Fairing and the fixed pool may run resources on. */
