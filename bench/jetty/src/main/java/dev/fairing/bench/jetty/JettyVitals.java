@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Server;
@@ -26,15 +25,12 @@ public final class JettyVitals {
         Vitals vitals = new Vitals();
         QueuedThreadPool pool = (QueuedThreadPool) server.getThreadPool();
         vitals.addWorkers(pool::getUtilizedThreads, pool::getQueueSize, pool.getMaxThreads());
-        for (Connector connector : server.getConnectors()) {
-            connector
-                    .getConnectionFactory(HttpConnectionFactory.class)
-                    .getHttpConfiguration()
-                    .addCustomizer((request, headers) -> {
-                        long begin = request.getBeginNanoTime();
-                        Request.addCompletionListener(request, failure -> vitals.answeredIn(System.nanoTime() - begin));
-                        return request;
-                    });
+        for (HttpConnectionFactory http : server.getContainedBeans(HttpConnectionFactory.class)) {
+            http.getHttpConfiguration().addCustomizer((request, headers) -> {
+                long begin = request.getBeginNanoTime();
+                Request.addCompletionListener(request, failure -> vitals.answeredIn(System.nanoTime() - begin));
+                return request;
+            });
         }
         try {
             HttpServer admin =
