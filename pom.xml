@@ -23,6 +23,11 @@
     <module>fairing-netty</module>
     <module>fairing-standalone</module>
     <module>fairing-dropwizard</module>
+    <module>fairing-content</module>
+    <module>fairing-assets</module>
+    <module>testkit/kafka</module>
+    <module>testkit/cassandra</module>
+    <module>fairing-views</module>
     <module>fairing-load</module>
     <module>fairing-cli</module>
     <module>examples/greeting</module>
@@ -73,9 +78,49 @@
         <version>2.2.2</version>
       </dependency>
       <dependency>
+        <groupId>org.webjars</groupId>
+        <artifactId>swagger-ui</artifactId>
+        <version>5.35.1</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.aayushatharva.brotli4j</groupId>
+        <artifactId>brotli4j</artifactId>
+        <version>1.24.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-28</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.cassandra</groupId>
+        <artifactId>java-driver-core</artifactId>
+        <version>4.19.4</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-content</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-assets</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-views</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.fairing</groupId>
@@ -177,6 +222,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <!-- Tests end before the optimising compiler would repay the core that it takes. -->
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>
               <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.load.run.Figures;
 import dev.fairing.load.run.LoadException;
+import dev.fairing.views.ViewException;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,10 +29,15 @@ public final class Main {
     public static void main(String[] args) {
         CompletableFuture<Void> interrupt = new CompletableFuture<>();
         CompletableFuture<Void> reported = new CompletableFuture<>();
-        // Ctrl-C only asks the command to finish, and the JVM waits for its report.
+        String command = args.length == 0 ? "" : args[0];
+        // Ctrl-C only asks a long-running command to finish, and the JVM waits for that.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             interrupt.complete(null);
-            reported.completeOnTimeout(null, 30, SECONDS).join();
+            reported.completeOnTimeout(
+                            null,
+                            command.equals("load") || command.equals("serve") || command.equals("views") ? 60 : 0,
+                            SECONDS)
+                    .join();
         }));
         int status = 1;
         try {
@@ -46,6 +52,9 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new LoadCommand(interrupt))
                 .addSubcommand(new CompareCommand())
+                .addSubcommand(new PrecompressCommand())
+                .addSubcommand(new ServeCommand(interrupt))
+                .addSubcommand(new CommandLine(new ViewsCommand()).addSubcommand(new ViewsServeCommand(interrupt)))
                 // An argument that starts with @ is a body, as in curl.
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((wrong, args) -> {
@@ -57,11 +66,15 @@ public final class Main {
                     return CommandLine.ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    if (!(failure instanceof LoadException)) {
+                    boolean misused = failure instanceof IllegalArgumentException;
+                    if (!misused
+                            && !(failure instanceof LoadException
+                                    || failure instanceof ViewException
+                                    || failure instanceof CommandFailure)) {
                         throw failure;
                     }
                     complain(command, String.valueOf(failure.getMessage()));
-                    return CommandLine.ExitCode.SOFTWARE;
+                    return misused ? CommandLine.ExitCode.USAGE : CommandLine.ExitCode.SOFTWARE;
                 });
     }
 

@@ -55,6 +55,16 @@ final class Quantities {
         }
     }
 
+    static final class Bytes implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            return Math.round(parse(
+                    text,
+                    Map.of("b", 1.0, "kb", 1e3, "mb", 1e6, "gb", 1e9, "kib", 0x1p10, "mib", 0x1p20, "gib", 0x1p30),
+                    "500MB or 1GiB"));
+        }
+    }
+
     static final class Share implements ITypeConverter<Double> {
         @Override
         public Double convert(String text) {

@@ -259,9 +259,21 @@ class LoadCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"load", "compare"})
+    @ValueSource(
+            strings = {
+                "load",
+                "compare",
+                "precompress",
+                "serve",
+                "views",
+                "views serve",
+                "views publish",
+                "views delete"
+            })
     void eachCommandHasHelpWithAnExampleAndAVersion(String command) {
-        assertThat(Tool.run(command, "--help").out()).contains("Example", "  fairing " + command + " ");
-        assertThat(Tool.run(command, "--version").out()).matches("fairing \\d\\S+\\R");
+        assertThat(Tool.run((Object[]) (command + " --help").split(" ", -1)).out())
+                .contains("Example", "  fairing " + command + " ");
+        assertThat(Tool.run((Object[]) (command + " --version").split(" ", -1)).out())
+                .matches("fairing \\d\\S+\\R");
     }
 }

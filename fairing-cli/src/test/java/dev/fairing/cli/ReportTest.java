@@ -7,11 +7,9 @@ import dev.fairing.load.run.RunFiles;
 import dev.fairing.standalone.FairingServer;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.core.Response;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.Level;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -20,8 +18,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogType;
 
@@ -67,29 +63,7 @@ class ReportTest {
                         folder.resolve(name + ".html"));
             }
         }
-        ChromeOptions options = new ChromeOptions()
-                .addArguments(
-                        "--headless",
-                        "--disable-gpu",
-                        "--disable-quic",
-                        "--no-first-run",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync",
-                        "--host-resolver-rules=MAP * ~NOTFOUND",
-                        "--window-size=1280,1000");
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        // Named here, as Selenium would otherwise download one.
-        File driver = Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getenv("PATH"))
-                .map(bin -> new File(bin, "chromedriver"))
-                .filter(File::canExecute)
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException("chromedriver is not on the PATH. bin/test installs it."));
-        browser = new ChromeDriver(
-                new ChromeDriverService.Builder().usingDriverExecutable(driver).build(), options);
+        browser = Browser.start();
     }
 
     @AfterAll

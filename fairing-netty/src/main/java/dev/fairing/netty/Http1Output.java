@@ -37,7 +37,12 @@ final class Http1Output extends ReplyOutput {
     @Override
     void writeHead(ResponseHead head) {
         chunked = length < 0 && !exchange.request.http10 && head.allowsBody();
-        connection.channel.writeAndFlush(encode(head, 0, false));
+        connection.channel.write(encode(head, 0, false));
+    }
+
+    @Override
+    ChannelFuture writeSlice(Object slice) {
+        return connection.channel.writeAndFlush(slice);
     }
 
     private ByteBuf encode(ResponseHead head, int room, boolean whole) {

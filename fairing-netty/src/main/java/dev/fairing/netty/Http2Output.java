@@ -1,6 +1,7 @@
 package dev.fairing.netty;
 
 import dev.fairing.core.exchange.ResponseHead;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelPromise;
@@ -47,7 +48,7 @@ final class Http2Output extends ReplyOutput {
 
     @Override
     void writeHead(ResponseHead head) {
-        lastWrite = stream.channel.writeAndFlush(frameOf(head, false));
+        lastWrite = stream.channel.write(frameOf(head, false));
     }
 
     private Http2HeadersFrame frameOf(ResponseHead head, boolean last) {
@@ -71,7 +72,12 @@ final class Http2Output extends ReplyOutput {
 
     @Override
     ChannelFuture writePiece(byte[] piece) {
-        lastWrite = stream.channel.writeAndFlush(new DefaultHttp2DataFrame(Unpooled.wrappedBuffer(piece)));
+        return writeSlice(Unpooled.wrappedBuffer(piece));
+    }
+
+    @Override
+    ChannelFuture writeSlice(Object slice) {
+        lastWrite = stream.channel.writeAndFlush(new DefaultHttp2DataFrame((ByteBuf) slice));
         return lastWrite;
     }
 
@@ -83,6 +89,7 @@ final class Http2Output extends ReplyOutput {
     /** A reset overtakes data that waits for the window, so it waits for that. */
     @Override
     ChannelFuture writeTear() {
+        stream.channel.flush();
         ChannelPromise torn = stream.channel.newPromise();
         (lastWrite == null ? stream.channel.newSucceededFuture() : lastWrite)
                 .addListener(

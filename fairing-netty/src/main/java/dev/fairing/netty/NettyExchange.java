@@ -7,6 +7,7 @@ import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.RouteName;
+import dev.fairing.core.exchange.StoredBody;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.util.NetUtil;
@@ -178,6 +179,18 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         sent = true;
         // Even from the loop: a turn's writes cost less back to back than between its requests.
         loop.later(() -> reply.send(head, body, length));
+    }
+
+    /** A file is read by the kernel or not at all here, since reading it would block the loop. */
+    @Override
+    public boolean sendStored(ResponseHead head, StoredBody body) {
+        boolean plain = carrier instanceof Http1Connection && carrier.peer.tls() == null;
+        if (!plain && body instanceof StoredBody.InFile) {
+            return false;
+        }
+        sent = true;
+        loop.later(() -> new StoredSender(loop, reply, body, plain).start(head));
+        return true;
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.fairing.core.exchange.ResponseHead;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +48,11 @@ abstract class ReplyOutput implements ChannelFutureListener {
     /** @param count 0 unless the reply {@link #hasBody} */
     abstract ChannelFuture writeWhole(ResponseHead head, byte[] body, int count);
 
+    /** Leaves the flush to the caller. */
     abstract void writeHead(ResponseHead head);
+
+    /** Writes a buffer or file region of a reply whose length is declared. */
+    abstract ChannelFuture writeSlice(Object slice);
 
     abstract ChannelFuture writePiece(byte[] piece);
 
@@ -81,6 +86,25 @@ abstract class ReplyOutput implements ChannelFutureListener {
         if (!ended) {
             commit(first, first.declaredLength());
             writeHead(first);
+            carrier.channel.flush();
+        }
+    }
+
+    /** The head of a stored body, which leaves with its first slice. Returns whether the body is wanted. */
+    final boolean startStored(ResponseHead first) {
+        if (!ended) {
+            commit(first, first.declaredLength());
+            writeHead(first);
+        }
+        return !ended && hasBody;
+    }
+
+    /** A slice that failed has left the reply short. */
+    final void endStored() {
+        if (hasBody && bytesSent != length) {
+            abort();
+        } else {
+            end();
         }
     }
 
@@ -93,16 +117,19 @@ abstract class ReplyOutput implements ChannelFutureListener {
 
     /** @param done hears whether the piece went out */
     final void write(byte[] piece, Consumer<Boolean> done) {
-        if (hasBody && !ended && length >= 0 && bytesQueued + piece.length > length) {
+        write(piece.length, () -> writePiece(piece), done);
+    }
+
+    final void write(int count, Supplier<ChannelFuture> writer, Consumer<Boolean> done) {
+        if (hasBody && !ended && length >= 0 && bytesQueued + count > length) {
             abortForLength();
         }
         if (ended || !hasBody) {
             done.accept(!ended);
             return;
         }
-        int count = piece.length;
         bytesQueued += count;
-        track(writePiece(piece)).addListener(written -> {
+        track(writer.get()).addListener(written -> {
             writing--;
             bytesSent += written.isSuccess() ? count : 0;
             carrier.lastProgress = System.nanoTime();

@@ -12,19 +12,28 @@ import dev.fairing.netty.vitals.Vitals;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What the admin port serves. */
 final class AdminPages implements ExchangeHandler {
     private static final Logger LOG = LoggerFactory.getLogger(AdminPages.class);
+    private static final Set<String> OWN = Set.of("/", "/ping", "/metrics", "/healthcheck", Vitals.PATH);
     private static final String TEXT = "text/plain;charset=utf-8";
 
     private final Map<String, HealthCheck> checks;
     private final PrometheusMeterRegistry metrics;
     private final Vitals vitals;
+    private final @Nullable ExchangeHandler resources;
 
-    AdminPages(Map<String, HealthCheck> checks, PrometheusMeterRegistry metrics, Vitals vitals) {
+    AdminPages(
+            Map<String, HealthCheck> checks,
+            PrometheusMeterRegistry metrics,
+            Vitals vitals,
+            @Nullable ExchangeHandler resources) {
+        this.resources = resources;
         this.vitals = vitals;
         this.checks = checks;
         this.metrics = metrics;
@@ -32,6 +41,10 @@ final class AdminPages implements ExchangeHandler {
 
     @Override
     public void handle(Exchange exchange) {
+        if (resources != null && !OWN.contains(exchange.path())) {
+            resources.handle(exchange);
+            return;
+        }
         if (!exchange.method().equals("GET") && !exchange.method().equals("HEAD")) {
             exchange.send(ResponseHead.of(405, "Allow", "GET,HEAD"), new byte[0], 0);
             return;

@@ -51,7 +51,7 @@ public final class FairingServer implements AutoCloseable {
         return new ServerBuilder();
     }
 
-    FairingServer(ServerBuilder settings, ApplicationHost application) {
+    FairingServer(ServerBuilder settings, ApplicationHost application, @Nullable ApplicationHost adminApplication) {
         metrics = settings.metrics != null ? settings.metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
             int maxRunning = settings.virtualThreads
@@ -65,7 +65,7 @@ public final class FairingServer implements AutoCloseable {
             if (log != null) {
                 stops.push(log::close);
             }
-            adminPort = settings.admin ? startAdmin(settings, workers, log) : -1;
+            adminPort = settings.admin ? startAdmin(settings, adminApplication, workers, log) : -1;
             port = startApplication(settings, application, workers, log);
         } catch (IOException e) {
             close();
@@ -114,7 +114,11 @@ public final class FairingServer implements AutoCloseable {
     }
 
     /** The admin port has threads of its own, so that it answers while the application is overloaded or stuck. */
-    private int startAdmin(ServerBuilder settings, Workers applicationWorkers, @Nullable AccessLog log)
+    private int startAdmin(
+            ServerBuilder settings,
+            @Nullable ApplicationHost application,
+            Workers applicationWorkers,
+            @Nullable AccessLog log)
             throws IOException {
         Map<String, HealthCheck> checks = new TreeMap<>(settings.healthChecks);
         checks.put(
@@ -124,12 +128,12 @@ public final class FairingServer implements AutoCloseable {
             checks.put(ServerBuilder.LOG_CHECK, () -> failIf(log.fault()));
         }
         stops.push(ServerMeters.bind(metrics, applicationWorkers, log));
-        Workers workers = Workers.relay("fairing-admin", 16, 64);
+        Workers workers = Workers.relay("fairing-admin", 16, 1024);
         stops.push(() -> workers.stop(WORKER_PATIENCE));
         InetSocketAddress address = new InetSocketAddress(settings.adminHost, settings.adminPort());
         HttpServer admin = new HttpServer(
                         new HttpSettings("fairing-admin", address, workers).eventLoops(1),
-                        new AdminPages(checks, metrics, vitals),
+                        new AdminPages(checks, metrics, vitals, application == null ? null : new Engine(application)),
                         exchange -> {})
                 .start();
         stops.push(() -> admin.stop(WORKER_PATIENCE));

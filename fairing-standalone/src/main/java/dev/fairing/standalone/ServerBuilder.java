@@ -53,6 +53,7 @@ public final class ServerBuilder {
     Duration shutdownGracePeriod = Duration.ofSeconds(30);
 
     private final List<Object> components = new ArrayList<>();
+    private final List<Object> adminComponents = new ArrayList<>();
     private Application application = new Application();
     private String rootPath = "/";
     private @Nullable Integer adminPort;
@@ -74,6 +75,12 @@ public final class ServerBuilder {
      */
     public ServerBuilder register(Object component) {
         components.add(requireNonNull(component, "component"));
+        return this;
+    }
+
+    /** Adds a resource, provider or feature to the admin port, apart from those of the application. */
+    public ServerBuilder registerOnAdminPort(Object component) {
+        adminComponents.add(requireNonNull(component, "component"));
         return this;
     }
 
@@ -308,23 +315,30 @@ public final class ServerBuilder {
      * @throws java.io.UncheckedIOException if a port or the log's file cannot be opened
      */
     public FairingServer start() {
+        if (!admin && !adminComponents.isEmpty()) {
+            throw new IllegalStateException("registerOnAdminPort and withoutAdminPort do not go together");
+        }
+        return new FairingServer(
+                this,
+                link(application, withOwnComponents(), rootPath),
+                adminComponents.isEmpty() ? null : link(new Application(), adminComponents, "/"));
+    }
+
+    private ApplicationHost link(Application base, List<Object> registered, String root) {
         List<Object> defaults = new ArrayList<>(DefaultMappers.all());
         defaults.add(
                 new JsonProvider(objectMapper != null ? objectMapper : JsonProvider.defaultMapper(), maxJsonDepth));
         defaults.addAll(MoreEntities.providers());
         BeanValidation validation =
                 new BeanValidation(validatorFactory != null ? validatorFactory : BeanValidation.defaultFactory());
-        return new FairingServer(
-                this,
-                ApplicationHost.link(
-                        application,
-                        new ApplicationHost.Settings(
-                                withOwnComponents(),
-                                defaults,
-                                validation,
-                                rootPath,
-                                new BodyLimits(
-                                        maxBufferedBody, maxSpooledBody, maxFormFields, maxParts, spoolDirectory))));
+        return ApplicationHost.link(
+                base,
+                new ApplicationHost.Settings(
+                        registered,
+                        defaults,
+                        validation,
+                        root,
+                        new BodyLimits(maxBufferedBody, maxSpooledBody, maxFormFields, maxParts, spoolDirectory)));
     }
 
     private List<Object> withOwnComponents() {

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ResponseHead;
+import dev.fairing.core.exchange.StoredBody;
 import jakarta.ws.rs.HttpMethod;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Takes an entity from its writer. One that fits the buffer is sent whole, with a length, and can be replaced by an
  * error until then. A larger one commits the head and flows through the buffer as fast as the client reads.
  */
-final class EntityStream extends OutputStream {
+final class EntityStream extends OutputStream implements EngineOutput {
     private static final int BUFFER_SIZE = 32 * 1024;
     private static final byte[] EMPTY = {};
 
@@ -28,6 +30,7 @@ final class EntityStream extends OutputStream {
     private boolean unwanted;
     private boolean finished;
     private @Nullable OutputStream wire;
+    private @Nullable Closeable rest;
 
     EntityStream(Exchange exchange, Reply reply) {
         this.exchange = exchange;
@@ -85,7 +88,37 @@ final class EntityStream extends OutputStream {
     @Override
     public void close() {}
 
+    @Override
+    public boolean sendStored(StoredBody body) {
+        if (committed || count > 0 || !exchange.sendStored(reply.head(), body)) {
+            return false;
+        }
+        committed = true;
+        finished = true;
+        return true;
+    }
+
+    @Override
+    public boolean mayBlock() {
+        return exchange.mayBlock();
+    }
+
+    @Override
+    public void finishOnWorker(Closeable work) {
+        rest = work;
+    }
+
+    boolean needsWorker() {
+        return rest != null;
+    }
+
     void finish() throws IOException {
+        if (finished) {
+            return;
+        }
+        if (rest != null) {
+            rest.close();
+        }
         if (committed) {
             drain();
             requireNonNull(wire).close();

@@ -70,8 +70,14 @@ final class Responder {
 
     private void send(Reply reply, EntityStream stream) {
         try {
-            if (!reply.sendItself()) {
+            if (stream.needsWorker()) {
+                stream.finish();
+            } else if (!reply.sendItself()) {
                 write(reply, stream);
+                if (stream.needsWorker()) {
+                    call.exchange().resume(() -> call.session.runInScope(() -> send(reply, stream)));
+                    return;
+                }
             }
         } catch (Throwable failure) {
             Entities.discard(reply.context().getEntity());
@@ -102,7 +108,9 @@ final class Responder {
         OutputStream outermost = reply.context().getEntityStream();
         outermost.flush();
         outermost.close();
-        stream.finish();
+        if (!stream.needsWorker()) {
+            stream.finish();
+        }
     }
 
     /** A failure is mapped once (Jakarta REST 4.4). If its reply fails too, the client gets a bare 500. */

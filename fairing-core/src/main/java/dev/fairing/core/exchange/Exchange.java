@@ -88,6 +88,15 @@ public interface Exchange {
     void send(ResponseHead head, byte[] body, int length);
 
     /**
+     * Sends a whole reply without copying its body or waiting for the client, and ends the exchange.
+     *
+     * @return false, with nothing done, if this transport cannot send that body so
+     */
+    default boolean sendStored(ResponseHead head, StoredBody body) {
+        return false;
+    }
+
+    /**
      * Sends the head of a reply whose body follows. Each write goes out at once and, if the thread {@link #mayBlock},
      * waits while the client is behind. Closing the stream ends the exchange; if the head declared another length than
      * was written, it aborts.

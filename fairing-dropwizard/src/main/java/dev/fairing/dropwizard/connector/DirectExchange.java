@@ -7,6 +7,7 @@ import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.RouteName;
+import dev.fairing.core.exchange.StoredBody;
 import dev.fairing.dropwizard.jersey.HostedExchange;
 import dev.fairing.dropwizard.jersey.Lookup;
 import dev.fairing.dropwizard.lanes.Lane;
@@ -239,6 +240,18 @@ final class DirectExchange implements HostedExchange, ExchangeListener {
             throw new UncheckedIOException(e);
         }
         wire.send(lane.heads().compressed(head), compressed.toByteArray(), compressed.size());
+    }
+
+    @Override
+    public boolean sendStored(ResponseHead head, StoredBody stored) {
+        boolean varies = lane.gzip().varies(wire);
+        if (handedOver != null
+                || lane.heads().mayBeTooLarge(head)
+                || (varies && lane.gzip().compresses(wire, head, stored.length()))) {
+            return false;
+        }
+        replying = wire.sendStored(lane.heads().plain(head, varies), stored);
+        return replying;
     }
 
     @Override

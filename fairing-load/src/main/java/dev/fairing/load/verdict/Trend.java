@@ -38,7 +38,7 @@ final class Trend {
         // A median, since one pause near the start is not a cold server.
         double before = mean(first, second -> second.latencyMillis().p50());
         double after = mean(last, second -> second.latencyMillis().p50());
-        return before >= 3 * after && before - after >= 2 && !measured.fellBehind()
+        return before >= 3 * after && before - after >= 5 && !measured.fellBehind()
                 ? "its median latency fell from " + millis(before) + " to " + millis(after) + " during the run"
                 : null;
     }

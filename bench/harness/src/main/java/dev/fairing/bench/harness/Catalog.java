@@ -4,8 +4,11 @@ import static dev.fairing.bench.harness.Mode.PINNED;
 import static dev.fairing.bench.harness.Mode.UNPINNED;
 
 import dev.fairing.bench.harness.Server.Log;
+import dev.fairing.bench.resources.Setup;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /** Every server, case and ratio of the benchmark. Add new ones here. */
@@ -53,6 +56,10 @@ final class Catalog {
     static final Server FAIRING_PLAIN = Server.mainClass("fairing", "Fairing", "fairing", "StandaloneServer")
             .logging(Log.LOSSLESS)
             .sibling("fairing", "Fairing", "-Dbench.resources=dev.fairing.examples.greeting.Greeting");
+
+    static final Server DROPWIZARD_CONTENT =
+            Server.mainClass("dropwizard", "Dropwizard", "dropwizard", "ContentServer");
+    static final Server FAIRING_CONTENT = Server.mainClass("fairing", "Fairing", "fairing", "ContentServer");
 
     // Cases, in running order. A server that is in several keeps its JVM from one to the next.
 
@@ -131,7 +138,7 @@ final class Catalog {
     static final Case LATENCY = Case.of(
             "latency",
             "Latency at a fixed rate",
-            new FixedRate(HELLO, 2_000, watched(JETTY), FAIRING),
+            new FixedRate(HELLO, 1_000, watched(JETTY), FAIRING),
             watched(JETTY),
             watched(JETTY_SERVLET),
             watched(DROPWIZARD),
@@ -145,6 +152,35 @@ final class Catalog {
                     .toList());
     static final Case GENERATOR =
             Case.of("generator", "The load tool against bare Netty", new GeneratorCheck(HELLO), NETTY);
+
+    static final Case VIEWS = Case.of("views", "600 large replies a second", new ViewTraffic(HELLO), FAIRING_CONTENT);
+    static final Case VIEW_CPU = Case.of(
+            "view-cpu",
+            "A 600 kB document with gzip accepted",
+            new LargeReplies(
+                    HELLO,
+                    Map.of(DROPWIZARD_CONTENT, "/documents/600", FAIRING_CONTENT, "/views/600"),
+                    "gzip",
+                    new Ratio.Target(30, OptionalDouble.empty()),
+                    true),
+            DROPWIZARD_CONTENT,
+            FAIRING_CONTENT);
+    static final Case ASSETS = Case.of(
+            "assets",
+            "Swagger UI's script as a browser asks for it",
+            new LargeReplies(
+                    HELLO,
+                    Map.of(DROPWIZARD_CONTENT, "/assets/" + Setup.SCRIPT, FAIRING_CONTENT, "/assets/" + Setup.SCRIPT),
+                    "gzip, deflate, br, zstd",
+                    new Ratio.Target(2, OptionalDouble.empty()),
+                    false),
+            DROPWIZARD_CONTENT,
+            FAIRING_CONTENT);
+    static final Case PUBLISH = Case.of(
+            "publish",
+            "From publishing a 600 kB view to Kafka until it is served",
+            new Publishing(HELLO),
+            FAIRING_CONTENT);
 
     static final List<Case> CASES = List.of(
             GREETING,
@@ -162,7 +198,11 @@ final class Catalog {
             FRAMEWORKS,
             LATENCY,
             LANGUAGES,
-            GENERATOR);
+            GENERATOR,
+            VIEWS,
+            VIEW_CPU,
+            ASSETS,
+            PUBLISH);
 
     // Ratios. Higher is better in all of them.
 

@@ -37,12 +37,14 @@ record FewConnections(Call call, List<Integer> levels, Server leader) implements
                         .toList());
         for (int connections : levels) {
             Map<Server, List<Double>> rates = new LinkedHashMap<>();
-            Rounds.of(
-                            servers,
-                            run,
-                            server -> ab(server, connections, run.options().seconds, run)
-                                    .rate())
-                    .forEach((server, each) -> rates.put(server.server(), each));
+            try (AwakeCores awake = new AwakeCores(run.machine())) {
+                Rounds.of(
+                                servers,
+                                run,
+                                server -> ab(server, connections, run.options().seconds, run)
+                                        .rate())
+                        .forEach((server, each) -> rates.put(server.server(), each));
+            }
             Map<String, Double> row = new LinkedHashMap<>();
             rates.forEach(
                     (server, each) -> row.put(server.title(), Spread.of(each).median()));

@@ -37,8 +37,10 @@ record FixedRate(Call call, int rate, Server reference, Server challenger) imple
             turn(server, run);
         }
         Map<Server, List<Turn>> turns = new LinkedHashMap<>();
-        Rounds.of(servers, run, server -> turn(server, run))
-                .forEach((server, each) -> turns.put(server.server(), each));
+        try (AwakeCores awake = new AwakeCores(run.machine())) {
+            Rounds.of(servers, run, server -> turn(server, run))
+                    .forEach((server, each) -> turns.put(server.server(), each));
+        }
         for (RunningServer server : servers) {
             server.settle(call);
         }
@@ -61,7 +63,7 @@ record FixedRate(Call call, int rate, Server reference, Server challenger) imple
     }
 
     private Turn turn(RunningServer server, Run run) throws IOException, InterruptedException {
-        String options = "--rate %s --warmup 6s --duration %ss --admin %s"
+        String options = "--rate %s --warmup 4s --duration %ss --admin %s"
                 .formatted(rate, LENGTH_FACTOR * run.options().seconds, server.adminPort());
         dev.fairing.load.run.Run result =
                 LoadTool.start(server, call, run, options).await();

@@ -11,18 +11,18 @@ import java.util.Map;
 final class Rounds {
     private Rounds() {}
 
-    interface Turn<T> {
-        T take(RunningServer server) throws IOException, InterruptedException;
+    interface Turn<S, T> {
+        T take(S server) throws IOException, InterruptedException;
     }
 
     /** Returns each server's results, in the order of the servers. */
-    static <T> Map<RunningServer, List<T>> of(List<RunningServer> servers, Run run, Turn<T> turn)
+    static <S, T> Map<S, List<T>> of(List<S> servers, Run run, Turn<S, T> turn)
             throws IOException, InterruptedException {
-        Map<RunningServer, List<T>> results = new LinkedHashMap<>();
-        List<RunningServer> order = new ArrayList<>(servers);
+        Map<S, List<T>> results = new LinkedHashMap<>();
+        List<S> order = new ArrayList<>(servers);
         for (int round = 1; round <= run.options().rounds; round++) {
             System.err.println("  round " + round + " of " + run.options().rounds);
-            for (RunningServer server : order) {
+            for (S server : order) {
                 results.computeIfAbsent(server, unused -> new ArrayList<>()).add(turn.take(server));
             }
             // Back and forth, so that a steady drift favours nobody.

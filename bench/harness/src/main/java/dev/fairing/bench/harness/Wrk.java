@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Runs wrk, with one thread. */
@@ -42,8 +43,22 @@ final class Wrk {
         if (pauseMillis > 0) {
             script += "function delay() return " + pauseMillis + " end\n";
         }
+        List<String> command = command(script, server.client().url(call.target()), connections, seconds, cores);
+        return new Running(Children.command(command).start(), server, call, connections);
+    }
+
+    /** A whole run against a reply that has no count of its own to check. */
+    WrkResult run(String url, String header, int connections, int seconds, String cores)
+            throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(command(WrkResult.SCRIPT, url, connections, seconds, cores));
+        command.addAll(List.of("-H", header));
+        return WrkResult.parse(Children.run(command, 1));
+    }
+
+    private List<String> command(String script, String url, int connections, int seconds, String cores)
+            throws IOException {
         Path file = Files.writeString(Files.createTempFile(folder, "wrk", ".lua"), script);
-        List<String> command = List.of(
+        return List.of(
                 "taskset",
                 "-c",
                 cores,
@@ -55,7 +70,6 @@ final class Wrk {
                 "30s",
                 "-s",
                 file.toString(),
-                server.client().url(call.target()));
-        return new Running(Children.command(command).start(), server, call, connections);
+                url);
     }
 }

@@ -16,6 +16,9 @@ public final class Setup {
     public static final String TEMPLATE = "Hello, %s!";
     public static final String DEFAULT_NAME = "Stranger";
 
+    public static final String WEBJAR = "/META-INF/resources/webjars/swagger-ui/5.35.1/";
+    public static final String SCRIPT = "swagger-ui-bundle.js";
+
     public static final String PASSWORD = "secret";
 
     private Setup() {}

@@ -1,0 +1,123 @@
+package dev.fairing.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.fairing.testkit.RawClient;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.openqa.selenium.By;
+import org.openqa.selenium.chrome.ChromeDriver;
+
+/** The commands that serve, each as a process of its own. */
+class ServersTest {
+    private static final Pattern PORTS = Pattern.compile("on port (\\d+), admin on (\\d+)");
+    private static final List<String> SWAGGER_UI = List.of(
+            "index.html", "index.css", "swagger-ui.css", "swagger-ui-bundle.js", "swagger-ui-standalone-preset.js");
+
+    @TempDir
+    Path folder;
+
+    private int port;
+    private int adminPort;
+
+    private Jvm serve(String... arguments) throws IOException {
+        Jvm server = Jvm.start(
+                folder,
+                List.of("-XX:TieredStopAtLevel=1"),
+                Main.class,
+                Stream.concat(Stream.of(arguments), Stream.of("--host", "127.0.0.1", "--port", "0"))
+                        .toList());
+        Matcher ports = PORTS.matcher(await().atMost(Duration.ofSeconds(60))
+                .until(
+                        () -> Files.readString(server.err()),
+                        text -> PORTS.matcher(text).find() || !server.process().isAlive()));
+        assertThat(ports.find()).as(Files.readString(server.err())).isTrue();
+        port = Integer.parseInt(ports.group(1));
+        adminPort = Integer.parseInt(ports.group(2));
+        return server;
+    }
+
+    @Test
+    void swaggerUiRunsInABrowserOnAQuarterOfItsBytes() throws IOException {
+        Path site = Files.createDirectory(folder.resolve("site"));
+        for (String name : SWAGGER_UI) {
+            try (InputStream in =
+                    ServersTest.class.getResourceAsStream("/META-INF/resources/webjars/swagger-ui/5.35.1/" + name)) {
+                Files.copy(in, site.resolve(name));
+            }
+        }
+        // The webjar's own names a server on the internet.
+        Files.writeString(
+                site.resolve("swagger-initializer.js"),
+                "SwaggerUIBundle({dom_id: '#swagger-ui', spec: {openapi: '3.0.0', info: {title: 'Served', version: '1'}, paths: {}}})");
+        assertThat(Tool.run("precompress", site).out()).contains("4 files compressed", ".gz", ".br", ".zst", "saving");
+        ChromeDriver browser = Browser.start();
+        try (Jvm server = serve("serve", site.toString(), "--spa")) {
+            browser.get("http://127.0.0.1:" + port + "/");
+            await().atMost(Duration.ofSeconds(30))
+                    .ignoreExceptions()
+                    .until(() ->
+                            browser.findElement(By.className("title")).getText().startsWith("Served"));
+            Object ratio = browser.executeScript("""
+                    const sum = (size) => performance.getEntriesByType('resource').reduce((all, each) => all + each[size], 0);
+                    return sum('decodedBodySize') / sum('encodedBodySize');
+                    """);
+            assertThat(((Number) ratio).doubleValue()).isGreaterThan(4);
+            assertThat(RawClient.call(port, "GET /any/page", null).text()).contains("swagger-ui");
+        } finally {
+            browser.quit();
+        }
+    }
+
+    @Test
+    void viewsAreServedWithNoOtherServerAndStopCleanly() throws Exception {
+        try (Jvm server =
+                serve("views", "serve", "--admin-port", "0", "--projection", "brief=a,b", "--max-memory", "1MiB")) {
+            assertThat(RawClient.call(adminPort, "GET /ready", null).status()).isEqualTo(200);
+            assertThat(RawClient.call(adminPort, "PUT /views/k", "{\"a\":1,\"c\":2}")
+                            .status())
+                    .isEqualTo(204);
+            assertThat(RawClient.call(port, "GET /views/k?projection=brief", null)
+                            .text())
+                    .isEqualTo("{\"a\":1}");
+            assertThat(RawClient.call(adminPort, "GET /metrics", null).text()).contains("fairing_views_held 1");
+            assertThat(RawClient.call(adminPort, "GET /healthcheck", null).summary())
+                    .startsWith("200 ")
+                    .contains("views");
+            server.process().toHandle().destroy();
+            server.process().waitFor();
+            assertThat(Files.readString(server.out())).contains("GET /views/k?projection=brief");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            serve absent                                   | absent is not a folder
+            serve src --spa                                | fallback index.html is not in src
+            precompress absent                             | absent is not a folder
+            views                                          | Missing required subcommand
+            views serve --max-memory 5                     | not like 500MB
+            views serve --max-age 5s                       | need --cassandra
+            views serve --projection a=b..c                | joined by dots
+            views serve --cassandra 127.0.0.1:x            | not like host
+            views publish k pom.xml                        | needs --kafka
+            views publish k pom.xml --kafka 127.0.0.1      | Cannot use Kafka
+            """)
+    void aMistakeGetsOneLine(String arguments, String message) {
+        Tool tool = Tool.run((Object[]) arguments.split(" ", -1));
+        assertThat(tool.err()).contains(message).hasLineCount(1);
+        assertThat(tool.status()).isPositive();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.fairing.content.stored;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+
+import dev.fairing.content.coding.AcceptedCodings;
+import dev.fairing.content.coding.Coding;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.ext.RuntimeDelegate;
+import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One document in its stored codings. It answers a GET or HEAD with the smallest that is accepted, minding validators
+ * and ranges. Assets and views both reply through it.
+ *
+ * @param variants the plain one among them
+ */
+public record Representations(
+        String mediaType, String cacheControl, @Nullable Instant modified, List<Variant> variants) {
+    /** Dropwizard's gzip handler compresses even a 206, after it was cut, unless the reply names a coding. */
+    private static final boolean BEHIND_JETTY =
+            RuntimeDelegate.getInstance().getClass().getName().startsWith("org.glassfish.");
+
+    /** The coding is null for plain bytes. The tag has no quotes, and differs wherever the bytes do. */
+    public record Variant(@Nullable Coding coding, String tag, long length, Bodies.Source source) {}
+
+    public Response replyTo(HttpHeaders request) {
+        AcceptedCodings accepted = new AcceptedCodings(request.getHeaderString(HttpHeaders.ACCEPT_ENCODING));
+        Variant variant = smallest(accepted);
+        Validators validators = new Validators('"' + variant.tag + '"', modified);
+        if (validators.fail(request)) {
+            return refusal(412, "The precondition does not hold").build();
+        }
+        if (validators.unchanged(request)) {
+            return cacheable(304, validators).build();
+        }
+        String asked = request.getHeaderString("Range");
+        Range range = asked != null && validators.allowRange(request, variants.size() == 1)
+                ? Range.of(asked, variant.length)
+                : null;
+        if (range != null && range.length() == 0) {
+            return refusal(416, "The range starts past the end")
+                    .header("Content-Range", "bytes */" + variant.length)
+                    .build();
+        }
+        Response.ResponseBuilder reply =
+                cacheable(range == null ? 200 : 206, validators).type(mediaType).header("Accept-Ranges", "bytes");
+        if (modified != null) {
+            reply.lastModified(Date.from(modified));
+        }
+        if (variant.coding != null) {
+            reply.header(HttpHeaders.CONTENT_ENCODING, variant.coding.token());
+        } else if (range != null && BEHIND_JETTY && accepted.allows(Coding.GZIP)) {
+            reply.header(HttpHeaders.CONTENT_ENCODING, "identity");
+        }
+        Range part = range == null ? new Range(0, variant.length) : range;
+        if (range != null) {
+            reply.header(
+                    "Content-Range",
+                    "bytes " + part.offset() + "-" + (part.offset() + part.length() - 1) + "/" + variant.length);
+        }
+        return reply.header(HttpHeaders.CONTENT_LENGTH, part.length())
+                .entity(variant.source.part(part.offset(), part.length()))
+                .build();
+    }
+
+    private Variant smallest(AcceptedCodings accepted) {
+        Variant best = null;
+        for (Variant variant : variants) {
+            if ((variant.coding == null || accepted.allows(variant.coding))
+                    && (best == null || variant.length < best.length)) {
+                best = variant;
+            }
+        }
+        return requireNonNull(best);
+    }
+
+    private Response.ResponseBuilder cacheable(int status, Validators validators) {
+        return Response.status(status)
+                .header(HttpHeaders.ETAG, validators.tag())
+                .header(HttpHeaders.VARY, HttpHeaders.ACCEPT_ENCODING)
+                .header(HttpHeaders.CACHE_CONTROL, cacheControl);
+    }
+
+    /** With an entity, since a container's error page would drop the headers. */
+    private static Response.ResponseBuilder refusal(int status, String message) {
+        return Response.status(status)
+                .type(MediaType.APPLICATION_JSON_TYPE)
+                .header(HttpHeaders.VARY, HttpHeaders.ACCEPT_ENCODING)
+                .entity(("{\"code\":" + status + ",\"message\":\"" + message + "\"}").getBytes(US_ASCII));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.fairing.content.stored;
+
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.ext.RuntimeDelegate;
+import java.time.Instant;
+import java.util.Date;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The conditional headers of a GET or HEAD, in the order of RFC 9110, 13.2.2. The host's own evaluation is not used, as
+ * Jersey's has another order and neither knows If-Range.
+ *
+ * @param tag strong, with its quotes
+ * @param modified null if it is not known
+ */
+@SuppressWarnings("JavaUtilDate")
+record Validators(String tag, @Nullable Instant modified) {
+    boolean fail(HttpHeaders request) {
+        String match = request.getHeaderString(HttpHeaders.IF_MATCH);
+        return match != null
+                ? !lists(match, false)
+                : sinceDateIn(request.getHeaderString(HttpHeaders.IF_UNMODIFIED_SINCE)) > 0;
+    }
+
+    boolean unchanged(HttpHeaders request) {
+        String noneMatch = request.getHeaderString(HttpHeaders.IF_NONE_MATCH);
+        return noneMatch != null
+                ? lists(noneMatch, true)
+                : sinceDateIn(request.getHeaderString(HttpHeaders.IF_MODIFIED_SINCE)) <= 0;
+    }
+
+    /** @param byDate false if there are several codings, which a date cannot tell apart */
+    boolean allowRange(HttpHeaders request, boolean byDate) {
+        String condition = request.getHeaderString("If-Range");
+        return condition == null || condition.strip().equals(tag) || (byDate && sinceDateIn(condition) == 0);
+    }
+
+    /** Our tags hold no comma, so one inside another tag does no harm. */
+    private boolean lists(String header, boolean weakToo) {
+        return Stream.of(header.split(",", -1))
+                .map(String::strip)
+                .anyMatch(sent -> sent.equals("*") || sent.equals(tag) || (weakToo && sent.equals("W/" + tag)));
+    }
+
+    /** The seconds from that date to the last change, or NaN if either is unknown. */
+    private double sinceDateIn(@Nullable String header) {
+        if (header == null || modified == null) {
+            return Double.NaN;
+        }
+        try {
+            Date date = RuntimeDelegate.getInstance()
+                    .createHeaderDelegate(Date.class)
+                    .fromString(header);
+            return (double) (modified.getEpochSecond() - date.toInstant().getEpochSecond());
+        } catch (IllegalArgumentException notADate) {
+            return Double.NaN;
+        }
+    }
+}

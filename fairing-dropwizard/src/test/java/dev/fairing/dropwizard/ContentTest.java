@@ -1,0 +1,152 @@
+package dev.fairing.dropwizard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fairing.assets.Assets;
+import dev.fairing.assets.AssetsResource;
+import dev.fairing.content.Compression;
+import dev.fairing.testkit.AssetsContract;
+import dev.fairing.testkit.CompressionContract;
+import dev.fairing.testkit.RawClient;
+import dev.fairing.testkit.RawReply;
+import dev.fairing.views.Views;
+import dev.fairing.views.ViewsAdminResource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Compression, assets and views inside Dropwizard, with its own gzip left on. */
+class ContentTest {
+    @TempDir
+    static Path folder;
+
+    @jakarta.ws.rs.Path("app")
+    public static class App extends AssetsResource {
+        App(Path site) {
+            super(Assets.inFolder(site).fallback("index.html"));
+        }
+    }
+
+    @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+    abstract static class Stored extends AssetsContract {
+        private final Way way;
+        private final Views views = Views.builder().start();
+        private Path site;
+        private RunningService service;
+
+        Stored(Way way) {
+            this.way = way;
+        }
+
+        @BeforeAll
+        void start() throws IOException {
+            Path own = Files.createTempDirectory(folder, "service");
+            site = makeSite(own);
+            service = RunningService.of(way, own, RunningService.YAML, environment -> {
+                environment.jersey().register(new App(site));
+                environment.jersey().register(new ViewsAdminResource(views));
+            });
+        }
+
+        @AfterAll
+        void stop() {
+            service.close();
+        }
+
+        @Override
+        protected int port() {
+            return service.port();
+        }
+
+        @Override
+        protected Path site() {
+            return site;
+        }
+
+        @Test
+        void aViewIsWrittenReadCompressedOnceAndRevalidated() throws IOException {
+            String json = "\"" + SCRIPT.repeat(100) + "\"";
+            assertThat(RawClient.call(port(), "PUT /views/a/b", json).status()).isEqualTo(204);
+            assertThat(RawClient.call(port(), "PUT /views/a/b", "{").summary())
+                    .startsWith("400 ")
+                    .contains("line 1");
+            RawReply reply = service.get("/views/a/b", "Accept-Encoding: gzip");
+            assertThat(CompressionContract.gunzip(reply.bytes())).isEqualTo(json);
+            assertThat(service.get("/views/a/b").text()).isEqualTo(json);
+            assertThat(service.get("/views/a/b", "Accept-Encoding: gzip", "If-None-Match: " + reply.header("ETag"))
+                            .status())
+                    .isEqualTo(304);
+            assertThat(service.get("/views/absent").status()).isEqualTo(404);
+        }
+    }
+
+    @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+    abstract static class Dynamic extends CompressionContract {
+        private final Way way;
+        private RunningService service;
+
+        Dynamic(Way way) {
+            this.way = way;
+        }
+
+        @BeforeAll
+        void start() throws IOException {
+            service = RunningService.of(
+                    way, Files.createTempDirectory(folder, "service"), RunningService.YAML, environment -> {
+                        environment.jersey().register(new Compression().maxInflatedBody(1_000_000));
+                        environment.jersey().register(new Texts());
+                    });
+        }
+
+        @AfterAll
+        void stop() {
+            service.close();
+        }
+
+        @Override
+        protected int port() {
+            return service.port();
+        }
+    }
+
+    @Nested
+    class StoredOnJersey extends Stored {
+        StoredOnJersey() {
+            super(Way.STOCK);
+        }
+    }
+
+    @Nested
+    class StoredWithTheBundle extends Stored {
+        StoredWithTheBundle() {
+            super(Way.BUNDLE);
+        }
+    }
+
+    @Nested
+    class StoredOnTheConnector extends Stored {
+        StoredOnTheConnector() {
+            super(Way.CONNECTOR);
+        }
+    }
+
+    @Nested
+    class DynamicWithTheBundle extends Dynamic {
+        DynamicWithTheBundle() {
+            super(Way.BUNDLE);
+        }
+    }
+
+    @Nested
+    class DynamicOnTheConnector extends Dynamic {
+        DynamicOnTheConnector() {
+            super(Way.CONNECTOR);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.fairing.views;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Where a server's views are. Any thread may call it, and each method may throw {@link ViewException}. */
+interface Store extends AutoCloseable {
+    /** Null only if there is certainly no such view. */
+    @Nullable
+    View get(String key);
+
+    /** Makes this the newest version, or throws and changes nothing. Null deletes. */
+    void write(String key, @Nullable View view);
+
+    /** Throws if {@link #follow} would now have no room for it. */
+    default void requireRoom(String key, View view) {}
+
+    /** Takes a version from the topic, unless it has a newer one. It may wait, which holds the topic's reader back. */
+    void follow(String key, Version version) throws InterruptedException;
+
+    /** Where to go on reading a topic, by partition. */
+    default Map<Integer, Position> checkpoint(String topicId) {
+        return Map.of();
+    }
+
+    /** All that came before these positions has been given to {@link #follow}. */
+    default void reached(String topicId, Map<Integer, Position> positions) throws InterruptedException {}
+
+    /** Whether it has reached whatever is behind it, at least once. */
+    default boolean isReady() {
+        return true;
+    }
+
+    Optional<String> fault();
+
+    Map<String, LongSupplier> meters();
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,52 @@
+package dev.fairing.views;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+
+/** A view could not be read or written. The message names the cause. */
+public final class ViewException extends RuntimeException {
+    private final int status;
+
+    ViewException(int status, String message) {
+        super(message);
+        this.status = status;
+    }
+
+    ViewException(int status, String what, Throwable cause) {
+        super(what + ": " + reason(cause), cause);
+        this.status = status;
+    }
+
+    private static String reason(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null) {
+            root = root.getCause();
+        }
+        return requireNonNullElse(root.getMessage(), root.getClass().getSimpleName())
+                .lines()
+                .findFirst()
+                .orElse("");
+    }
+
+    /** What HTTP would answer: 400 for invalid, 413 for too large, 507 for no room, and 503 for worth retrying. */
+    public int status() {
+        return status;
+    }
+
+    jakarta.ws.rs.WebApplicationException toReply() {
+        byte[] message =
+                com.fasterxml.jackson.core.io.JsonStringEncoder.getInstance().quoteAsUTF8(String.valueOf(getMessage()));
+        return new jakarta.ws.rs.WebApplicationException(
+                getMessage(),
+                Response.status(status)
+                        .header(HttpHeaders.RETRY_AFTER, status == 503 ? 1 : null)
+                        .type(MediaType.APPLICATION_JSON_TYPE)
+                        .entity(("{\"code\":" + status + ",\"message\":\"" + new String(message, UTF_8) + "\"}")
+                                .getBytes(UTF_8))
+                        .build());
+    }
+}

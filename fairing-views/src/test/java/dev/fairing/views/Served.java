@@ -1,0 +1,64 @@
+package dev.fairing.views;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.fairing.standalone.FairingServer;
+import dev.fairing.testkit.RawClient;
+import dev.fairing.testkit.RawReply;
+import java.time.Duration;
+
+/** Views behind a real server. */
+final class Served implements AutoCloseable {
+    final Views views;
+    final FairingServer server;
+
+    Served(ViewsBuilder settings) {
+        views = settings.start();
+        server = FairingServer.builder()
+                .host("127.0.0.1")
+                .port(0)
+                .withoutAccessLog()
+                .register(new ViewsResource(views))
+                .registerOnAdminPort(new ViewsAdminResource(views))
+                .start();
+    }
+
+    Served ready() {
+        await().atMost(Duration.ofSeconds(60)).until(views::isReady);
+        return this;
+    }
+
+    RawReply reply(String key, String... headers) {
+        return RawClient.call(server.port(), "GET /views/" + key, null, headers);
+    }
+
+    /** The view, or the status if there is none. */
+    String get(String key) {
+        RawReply reply = reply(key);
+        return reply.status() == 200 ? reply.text() : "status " + reply.status();
+    }
+
+    void awaitView(String key, String expected) {
+        await().atMost(Duration.ofSeconds(60))
+                .untilAsserted(() -> assertThat(get(key)).isEqualTo(expected));
+    }
+
+    RawReply put(String key, String json) {
+        return RawClient.call(server.adminPort(), "PUT /views/" + key, json);
+    }
+
+    int delete(String key) {
+        return RawClient.call(server.adminPort(), "DELETE /views/" + key, null).status();
+    }
+
+    long meter(String name) {
+        return views.meters().get("fairing.views." + name).getAsLong();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        views.close();
+    }
+}

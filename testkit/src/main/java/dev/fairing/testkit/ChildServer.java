@@ -1,0 +1,83 @@
+package dev.fairing.testkit;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A real server in a JVM of its own, which can be killed and started again on the same data and ports. */
+abstract class ChildServer implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(100);
+
+    final Path folder;
+    private final String name;
+    private @Nullable Process process;
+
+    ChildServer(String name, Path folder) throws IOException {
+        this.name = name;
+        this.folder = Files.createDirectories(folder.resolve(name)).toAbsolutePath();
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    /** The build writes it, in the testkit module of the server's name. */
+    final String classPath() throws IOException {
+        Path root = Path.of("").toAbsolutePath();
+        while (!Files.isDirectory(root.resolve("testkit"))) {
+            root = requireNonNull(root.getParent(), "This must run inside the repository");
+        }
+        return Files.readString(root.resolve("testkit/" + name + "/target/classpath.txt"))
+                .strip();
+    }
+
+    final Process java(List<String> arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx512m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                classPath()));
+        command.addAll(arguments);
+        return new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("output").toFile())
+                .start();
+    }
+
+    final void launch(List<String> arguments, String ready) throws IOException {
+        Process started = java(arguments);
+        process = started;
+        await().atMost(PATIENCE).until(() -> {
+            String output = Files.readString(folder.resolve("output"), ISO_8859_1);
+            if (!started.isAlive()) {
+                throw new IllegalStateException(
+                        name + " has ended:\n" + output.substring(Math.max(0, output.length() - 3000)));
+            }
+            return output.contains(ready);
+        });
+    }
+
+    /** Kills it without warning. */
+    @Override
+    public final void close() {
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
+        }
+    }
+}
