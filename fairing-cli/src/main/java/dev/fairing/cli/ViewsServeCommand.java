@@ -3,10 +3,10 @@ package dev.fairing.cli;
 import dev.fairing.content.Compression;
 import dev.fairing.standalone.FairingServer;
 import dev.fairing.standalone.ServerBuilder;
+import dev.fairing.views.NonBlockingViewsResource;
 import dev.fairing.views.Views;
 import dev.fairing.views.ViewsAdminResource;
 import dev.fairing.views.ViewsBuilder;
-import dev.fairing.views.ViewsResource;
 import io.micrometer.core.instrument.Gauge;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.core.MediaType;
@@ -104,7 +104,7 @@ final class ViewsServeCommand implements Callable<Integer> {
     public Integer call() {
         ServerBuilder builder = server.builder();
         try (Views views = settings().start();
-                FairingServer running = ServerOptions.start(builder.register(new ViewsResource(views))
+                FairingServer running = ServerOptions.start(builder.register(new NonBlockingViewsResource(views))
                         .registerOnAdminPort(new ViewsAdminResource(views))
                         .registerOnAdminPort(new Readiness(views))
                         .registerOnAdminPort(new Compression())

@@ -36,7 +36,11 @@ final class CachedStore implements Store {
     private static final long REFRESH_PATIENCE_MILLIS = 500;
     private static final long RETRY_NANOS = SECONDS.toNanos(1);
 
-    private record Held(Version version, long freshUntil) {}
+    private record Held(Version version, long freshUntil) {
+        boolean isFresh() {
+            return System.nanoTime() - freshUntil < 0;
+        }
+    }
 
     private static final class Read {
         final CompletableFuture<Version> result = new CompletableFuture<>();
@@ -73,7 +77,7 @@ final class CachedStore implements Store {
     @Override
     public @Nullable View get(String key) {
         Held held = cache.getIfPresent(key);
-        if (held != null && System.nanoTime() - held.freshUntil < 0) {
+        if (held != null && held.isFresh()) {
             return held.version.view();
         }
         Version known = held != null ? held.version : unwritten.get(key);
@@ -87,6 +91,12 @@ final class CachedStore implements Store {
                     .computeIfPresent(key, (unused, stale) -> new Held(stale.version, System.nanoTime() + RETRY_NANOS));
             return (retried == null ? known : retried.version).view();
         }
+    }
+
+    @Override
+    public @Nullable View held(String key) {
+        Held held = cache.getIfPresent(key);
+        return held != null && held.isFresh() ? held.version.view() : null;
     }
 
     private Version await(String key, @Nullable Version known) {
@@ -108,7 +118,7 @@ final class CachedStore implements Store {
 
     private synchronized CompletableFuture<Version> read(String key, Version known) {
         Held held = cache.getIfPresent(key);
-        if (held != null && System.nanoTime() - held.freshUntil < 0) {
+        if (held != null && held.isFresh()) {
             return CompletableFuture.completedFuture(held.version);
         }
         Read read = reads.get(key);

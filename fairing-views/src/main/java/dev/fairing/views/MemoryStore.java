@@ -33,6 +33,11 @@ final class MemoryStore implements Store {
         return held != null ? held.view() : missing(key);
     }
 
+    @Override
+    public @Nullable View held(String key) {
+        return views.getOrDefault(key, Version.NONE).view();
+    }
+
     /** Under the lock, as the key may be on its way between the two sets. */
     private synchronized @Nullable View missing(String key) {
         Version held = views.get(key);

@@ -11,6 +11,10 @@ interface Store extends AutoCloseable {
     @Nullable
     View get(String key);
 
+    /** What {@link #get} would give without waiting, or null. */
+    @Nullable
+    View held(String key);
+
     /** Makes this the newest version, or throws and changes nothing. Null deletes. */
     void write(String key, @Nullable View view);
 

@@ -76,6 +76,18 @@ public final class Views implements AutoCloseable {
         return reply(key, requireNonNull(projection, "projection"), null, request);
     }
 
+    /** Null unless the view is at hand. It never waits, and leaves every refusal to {@link #reply}. */
+    @Nullable
+    Response replyFromMemory(String key, HttpHeaders request, UriInfo uri) {
+        MultivaluedMap<String, String> query = uri.getQueryParameters();
+        View view = query.containsKey("fields") || (topic != null && !topic.isReady()) ? null : store.held(key);
+        String projection = query.getFirst("projection");
+        Packed packed = view == null
+                ? null
+                : projection == null ? view.whole() : view.projections().get(projection);
+        return packed == null ? null : packed.replyTo(request);
+    }
+
     private Response reply(String key, @Nullable String projection, @Nullable String fields, HttpHeaders request) {
         try {
             if (projection != null && !named.containsKey(projection)) {

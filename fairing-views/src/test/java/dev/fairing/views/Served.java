@@ -19,7 +19,7 @@ final class Served implements AutoCloseable {
                 .host("127.0.0.1")
                 .port(0)
                 .withoutAccessLog()
-                .register(new ViewsResource(views))
+                .register(new NonBlockingViewsResource(views))
                 .registerOnAdminPort(new ViewsAdminResource(views))
                 .start();
     }

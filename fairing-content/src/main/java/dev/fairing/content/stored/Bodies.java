@@ -30,7 +30,7 @@ public final class Bodies {
     }
 
     public static Source inMemory(ByteBuffer whole) {
-        return (offset, length) -> out -> {
+        return (offset, length) -> (EngineOutput.InMemory) out -> {
             ByteBuffer part = whole.slice((int) offset, (int) length);
             if (!(out instanceof EngineOutput engine && engine.sendStored(new StoredBody.InMemory(part)))) {
                 byte[] buffer = new byte[Math.min(BUFFER, part.remaining())];

@@ -1,11 +1,15 @@
 package dev.fairing.core.engine;
 
 import dev.fairing.core.exchange.StoredBody;
+import jakarta.ws.rs.core.StreamingOutput;
 import java.io.Closeable;
 import java.io.IOException;
 
 /** What an entity stream offers beyond bytes if it is the engine's own, with no filter's stream in between. */
 public interface EngineOutput {
+    /** An entity whose bytes are all in memory, so that an event loop may write it. */
+    interface InMemory extends StreamingOutput {}
+
     /** Sends these as the whole entity. Returns false, with nothing done, if they must be written as usual. */
     boolean sendStored(StoredBody body) throws IOException;
 

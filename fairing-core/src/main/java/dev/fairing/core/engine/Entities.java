@@ -19,7 +19,7 @@ public final class Entities {
 
     /** Whether the entity is produced while it is written, and so may be of any size or take any time. */
     public static boolean streams(@Nullable Object entity) {
-        return entity instanceof StreamingOutput
+        return (entity instanceof StreamingOutput && !(entity instanceof EngineOutput.InMemory))
                 || entity instanceof InputStream
                 || entity instanceof Reader
                 || entity instanceof File;

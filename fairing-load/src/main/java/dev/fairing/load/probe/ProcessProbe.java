@@ -4,7 +4,9 @@ import dev.fairing.load.run.Gauge;
 import dev.fairing.load.run.LoadException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -30,6 +32,9 @@ public final class ProcessProbe implements Probe {
     private final Rates threadRates = new Rates();
     private final ProcessHandle root;
     private final int coreLimit;
+    /** The last survey's gauges, which stand until the next. */
+    private final Map<Gauge, Double> surveyed = new EnumMap<>(Gauge.class);
+
     private List<OSProcess> family = List.of();
     private long nextSurvey = System.nanoTime();
 
@@ -65,9 +70,10 @@ public final class ProcessProbe implements Probe {
         if (System.nanoTime() - nextSurvey >= 0) {
             long before = clock.getCurrentThreadCpuTime();
             long start = System.nanoTime();
-            survey(into);
+            survey(surveyed::put);
             nextSurvey = start + REST_FACTOR * (clock.getCurrentThreadCpuTime() - before);
         }
+        surveyed.forEach(into::put);
         List<OSProcess> alive =
                 family.stream().filter(OSProcess::updateAttributes).toList();
         processRates.nextTurn(System.nanoTime());

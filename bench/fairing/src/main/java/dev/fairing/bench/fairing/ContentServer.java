@@ -9,9 +9,11 @@ import dev.fairing.bench.resources.DocumentResource;
 import dev.fairing.bench.resources.Documents;
 import dev.fairing.bench.resources.Setup;
 import dev.fairing.content.Compression;
+import dev.fairing.views.NonBlockingViewsResource;
 import dev.fairing.views.Views;
 import dev.fairing.views.ViewsAdminResource;
 import dev.fairing.views.ViewsBuilder;
+import jakarta.ws.rs.container.DynamicFeature;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -34,12 +36,21 @@ public final class ContentServer {
         ViewsBuilder settings = Views.builder();
         String kafka = System.getProperty("bench.kafka");
         Views views = (kafka == null ? settings : settings.kafka(kafka)).start();
-        List<Object> resources = new ArrayList<>(List.of(Setup.greeting(), new ViewsAdminResource(views)));
+        List<Object> resources = new ArrayList<>(List.of(Setup.greeting(), new NonBlockingViewsResource(views)));
         if (kafka == null) {
             Documents.SIZES.forEach(size -> views.put(size.toString(), Documents.of(size, 0)));
-            resources.addAll(List.of(new DocumentResource(), new Compression(), new Site(precompressedSite())));
+            resources.addAll(List.of(new DocumentResource(), compressDocuments(), new Site(precompressedSite())));
         }
-        StandaloneServer.serve(resources);
+        StandaloneServer.serve(resources, new ViewsAdminResource(views));
+    }
+
+    /** Views and assets are served as bin/fairing serves them, with no compression feature. */
+    private static DynamicFeature compressDocuments() {
+        return (method, context) -> {
+            if (method.getResourceClass() == DocumentResource.class) {
+                new Compression().configure(context);
+            }
+        };
     }
 
     private static Path precompressedSite() throws IOException {

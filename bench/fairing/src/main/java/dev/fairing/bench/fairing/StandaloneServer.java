@@ -27,7 +27,7 @@ public final class StandaloneServer {
         serve(Setup.resources(Boolean.getBoolean("bench.nonBlocking") ? new NonBlockingGreeting() : Setup.greeting()));
     }
 
-    public static void serve(List<Object> resources) throws InterruptedException {
+    public static void serve(List<Object> resources, Object... onAdminPort) throws InterruptedException {
         var builder = FairingServer.builder()
                 .host(Setup.HOST)
                 .port(Setup.port())
@@ -37,6 +37,7 @@ public final class StandaloneServer {
                 .virtualThreads(Boolean.getBoolean("bench.virtualThreads"));
         Optional.ofNullable(Integer.getInteger("bench.eventLoops")).ifPresent(builder::eventLoops);
         resources.forEach(builder::register);
+        List.of(onAdminPort).forEach(builder::registerOnAdminPort);
         builder.start();
         Thread.currentThread().join();
     }

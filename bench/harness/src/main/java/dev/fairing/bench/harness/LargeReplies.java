@@ -98,9 +98,12 @@ record LargeReplies(Call firstCall, Map<Server, String> paths, String accepted, 
         }
     }
 
+    /** The requests that wrk abandons count as done, or a server that finishes few would be charged for their CPU. */
     private static List<Double> cpu(Map<Peer, List<Round>> rounds, Peer peer) {
         return requireNonNull(rounds.get(peer)).stream()
-                .map(Round::cpuMicrosPerRequest)
+                .map(round -> (double) round.cpu().toNanos()
+                        / 1e3
+                        / (double) (round.load().requests() + CONNECTIONS))
                 .toList();
     }
 

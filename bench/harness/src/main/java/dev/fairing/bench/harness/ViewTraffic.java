@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -75,6 +76,13 @@ record ViewTraffic(Call firstCall) implements Work {
                             8,
                             20,
                             run.machine().wrkCores(Mode.UNPINNED));
+            run.wrk()
+                    .run(
+                            server.client().url("/documents/46"),
+                            "Accept-Encoding: gzip",
+                            2,
+                            10,
+                            run.machine().wrkCores(Mode.UNPINNED));
             server.moveTo(run.machine().serverCores(run.mode()));
             try (AwakeCores awake = new AwakeCores(run.machine())) {
                 views = load(
@@ -90,8 +98,11 @@ record ViewTraffic(Call firstCall) implements Work {
             }
             run.report().check(!updating.isDone(), "An update of a view failed");
         } finally {
-            updater.shutdownNow();
+            updater.shutdown();
         }
+        run.report().check(updater.awaitTermination(1, TimeUnit.MINUTES), "An update of a view hangs");
+        // Later cases expect the documents that the server started with.
+        Stream.of(400, 600).forEach(size -> put(server, size.toString(), Documents.of(size, 0)));
         load("Plain", "/views", "identity", 2, 5, Verdict.Kind.NETWORK, server, table, run);
         load("gzip for each reply", "/documents", "gzip", 8, 5, Verdict.Kind.SERVER_CPU, server, table, run);
         run.report().print(chosen.title() + ", " + run.mode(), table);
@@ -104,7 +115,7 @@ record ViewTraffic(Call firstCall) implements Work {
 
     private static void put(RunningServer server, String key, byte[] json) {
         try {
-            HttpURLConnection connection = server.client().open("/views/" + key);
+            HttpURLConnection connection = new Client(server.adminPort()).open("/views/" + key);
             connection.setRequestMethod("PUT");
             try (OutputStream out = Client.post(connection, "application/json", json.length)) {
                 out.write(json);
@@ -130,8 +141,8 @@ record ViewTraffic(Call firstCall) implements Work {
             throws IOException, InterruptedException {
         Path mix = Files.writeString(run.scratch().resolve("mix.yml"), MIX);
         String options =
-                "--mix %s -H Accept-Encoding:%s --rate 600 --warmup %ss --duration %ss --timeout 3s --tolerance 100%% --link 500mbit --admin %s"
-                        .formatted(mix, coding, warmUp, seconds, server.adminPort());
+                "--mix %s -H Accept-Encoding:%s --rate 600 --warmup %ss --duration %ss --timeout 3s --tolerance 100%% --link 500mbit --admin %s --pid %s"
+                        .formatted(mix, coding, warmUp, seconds, server.adminPort(), server.pid());
         dev.fairing.load.run.Run result =
                 LoadTool.start(server, path, run, options).result();
         Measurement measured = result.measurement();
