@@ -40,7 +40,6 @@
     <dependency>
       <groupId>io.dropwizard</groupId>
       <artifactId>dropwizard-assets</artifactId>
-      <version>5.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.webjars</groupId>

@@ -42,7 +42,7 @@ final class LogLines {
             return null;
         }
         int start = line.indexOf(" /", request) + 1;
-        int end = line.indexOf(" HTTP/1.", start);
+        int end = Math.max(line.indexOf(" HTTP/1.1\" ", start), line.indexOf(" HTTP/1.0\" ", start));
         if (start == 0 || end < 0) {
             return null;
         }
