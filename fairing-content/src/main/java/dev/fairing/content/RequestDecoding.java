@@ -1,9 +1,9 @@
 package dev.fairing.content;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fairing.content.coding.Coding;
+import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.RequestBodyException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -38,8 +38,7 @@ record RequestDecoding(long limit) implements ContainerRequestFilter {
             request.abortWith(Response.status(415)
                     .header(HttpHeaders.ACCEPT_ENCODING, known)
                     .type(MediaType.APPLICATION_JSON_TYPE)
-                    .entity(("{\"code\":415,\"message\":\"The Content-Encoding must be one of " + known + "\"}")
-                            .getBytes(US_ASCII))
+                    .entity(ErrorReplies.body(415, "The Content-Encoding must be one of " + known))
                     .build());
             return;
         }

@@ -42,6 +42,7 @@ final class Loop {
     final HttpLimits.Fixed limits;
     final Warnings warnings;
 
+    final Mirrors mirrors = new Mirrors();
     final ExchangeListener listener;
     private final Set<Member> members = new HashSet<>();
     private final Runnable wakeWorkers = this::wakeWorkers;
@@ -65,6 +66,8 @@ final class Loop {
         long period = Math.max(1, Math.min(1000, TimeUnit.NANOSECONDS.toMillis(limits.shortestNanos()) / 4));
         executor.scheduleWithFixedDelay(
                 () -> forEach(c -> c.expire(System.nanoTime())), period, period, TimeUnit.MILLISECONDS);
+        executor.scheduleWithFixedDelay(mirrors::sweep, 1, 1, TimeUnit.SECONDS);
+        executor.terminationFuture().addListener(ended -> mirrors.close());
     }
 
     /** Any Netty loop counts: a request may be resumed from that of another server, or of a client library. */

@@ -189,7 +189,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
             return false;
         }
         sent = true;
-        loop.later(() -> new StoredSender(loop, reply, body, plain).start(head));
+        loop.later(() -> new StoredSender(loop, reply, body, plain ? carrier.channel : null).start(head));
         return true;
     }
 

@@ -83,15 +83,12 @@ abstract class ReplyOutput implements ChannelFutureListener {
 
     /** The head of a reply whose body follows. */
     final void start(ResponseHead first) {
-        if (!ended) {
-            commit(first, first.declaredLength());
-            writeHead(first);
-            carrier.channel.flush();
-        }
+        begin(first);
+        carrier.channel.flush();
     }
 
-    /** The head of a stored body, which leaves with its first slice. Returns whether the body is wanted. */
-    final boolean startStored(ResponseHead first) {
+    /** A head that leaves with the first of its body. Returns whether the body is wanted. */
+    final boolean begin(ResponseHead first) {
         if (!ended) {
             commit(first, first.declaredLength());
             writeHead(first);

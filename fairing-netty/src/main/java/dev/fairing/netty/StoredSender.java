@@ -3,9 +3,13 @@ package dev.fairing.netty;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.StoredBody;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.DefaultFileRegion;
+import io.netty.channel.epoll.EpollSocketChannel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a stored body from the event loop, with no worker and no copy. One slice is under way at a time, so that the
@@ -17,28 +21,44 @@ final class StoredSender {
 
     private final Loop loop;
     private final ReplyOutput reply;
-    private final StoredBody body;
-    private final int sliceBytes;
+    /** The socket, if the bytes go to it as they are. */
+    private final @Nullable Channel plain;
+
+    private StoredBody body;
+    private Mirrors.@Nullable Mirror mirror;
     private long position;
 
-    /** @param plain whether the bytes go to the socket as they are */
-    StoredSender(Loop loop, ReplyOutput reply, StoredBody body, boolean plain) {
+    StoredSender(Loop loop, ReplyOutput reply, StoredBody body, @Nullable Channel plain) {
         this.loop = loop;
         this.reply = reply;
         this.body = body;
-        this.sliceBytes = plain ? PLAIN_SLICE : FRAMED_SLICE;
+        this.plain = plain;
     }
 
     void start(ResponseHead head) {
-        if (reply.startStored(head.withLength(body.length())) && body.length() > 0) {
-            next();
-        } else {
+        if (!reply.begin(head.withLength(body.length())) || body.length() == 0) {
             after(false);
+            return;
+        }
+        mirror = plain != null && body instanceof StoredBody.InMemory held ? loop.mirrors.acquire(held.bytes()) : null;
+        if (mirror != null) {
+            body = new StoredBody.InFile(mirror.file(), 0, body.length());
+        }
+        // A file takes a call of its own, before which the head would leave as a packet of its own.
+        boolean corks = body instanceof StoredBody.InFile;
+        cork(corks, true);
+        next();
+        cork(corks, false);
+    }
+
+    private void cork(boolean wanted, boolean on) {
+        if (wanted && plain instanceof EpollSocketChannel socket && socket.isOpen()) {
+            socket.config().setTcpCork(on);
         }
     }
 
     private void next() {
-        int count = (int) Math.min(sliceBytes, body.length() - position);
+        int count = (int) Math.min(plain == null ? FRAMED_SLICE : PLAIN_SLICE, body.length() - position);
         long from = position;
         position += count;
         reply.write(count, () -> reply.writeSlice(slice(from, count)), sent -> after(sent && position < body.length()));
@@ -62,13 +82,19 @@ final class StoredSender {
             loop.later(this::next);
             return;
         }
-        if (body instanceof StoredBody.InFile part) {
-            try {
-                part.file().close();
-            } catch (IOException nothingToLose) {
-                // It was only read.
-            }
+        if (mirror != null) {
+            mirror.release();
+        } else if (body instanceof StoredBody.InFile part) {
+            close(part.file());
         }
         reply.endStored();
+    }
+
+    static void close(@Nullable FileChannel file) {
+        try (file) {
+            // Closing is all.
+        } catch (IOException nothingToLose) {
+            // Nobody will read it again.
+        }
     }
 }

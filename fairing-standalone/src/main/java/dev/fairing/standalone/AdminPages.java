@@ -12,7 +12,8 @@ import dev.fairing.netty.vitals.Vitals;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,12 +21,10 @@ import org.slf4j.LoggerFactory;
 /** What the admin port serves. */
 final class AdminPages implements ExchangeHandler {
     private static final Logger LOG = LoggerFactory.getLogger(AdminPages.class);
-    private static final Set<String> OWN = Set.of("/", "/ping", "/metrics", "/healthcheck", Vitals.PATH);
     private static final String TEXT = "text/plain;charset=utf-8";
 
     private final Map<String, HealthCheck> checks;
-    private final PrometheusMeterRegistry metrics;
-    private final Vitals vitals;
+    private final Map<String, Consumer<Exchange>> pages = new TreeMap<>();
     private final @Nullable ExchangeHandler resources;
 
     AdminPages(
@@ -34,14 +33,20 @@ final class AdminPages implements ExchangeHandler {
             Vitals vitals,
             @Nullable ExchangeHandler resources) {
         this.resources = resources;
-        this.vitals = vitals;
         this.checks = checks;
-        this.metrics = metrics;
+        pages.put(Vitals.PATH, exchange -> send(exchange, 200, "application/json", vitals.page()));
+        pages.put("/healthcheck", this::health);
+        pages.put(
+                "/metrics",
+                exchange -> send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape()));
+        pages.put("/ping", exchange -> send(exchange, 200, TEXT, "pong\n"));
+        String index = String.join("\n", pages.keySet()) + "\n";
+        pages.put("/", exchange -> send(exchange, 200, TEXT, index));
     }
 
     @Override
     public void handle(Exchange exchange) {
-        if (resources != null && !OWN.contains(exchange.path())) {
+        if (resources != null && !pages.containsKey(exchange.path())) {
             resources.handle(exchange);
             return;
         }
@@ -51,23 +56,15 @@ final class AdminPages implements ExchangeHandler {
         }
         exchange.dispatch(() -> {
             try {
-                switch (exchange.path()) {
-                    case "/" -> send(exchange, 200, TEXT, Vitals.PATH + "\n/healthcheck\n/metrics\n/ping\n");
-                    case "/ping" -> send(exchange, 200, TEXT, "pong\n");
-                    case "/metrics" ->
-                        send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape());
-                    case Vitals.PATH -> send(exchange, 200, "application/json", vitals.page());
-                    case "/healthcheck" -> health(exchange);
-                    default ->
-                        ErrorReplies.send(
-                                exchange,
-                                404,
-                                "The admin port serves " + Vitals.PATH + ", /healthcheck, /metrics and /ping");
-                }
+                pages.getOrDefault(exchange.path(), this::notFound).accept(exchange);
             } catch (RuntimeException | Error failure) {
                 ErrorReplies.send(exchange, 500, ErrorReplies.logUnexpected(LOG, failure));
             }
         });
+    }
+
+    private void notFound(Exchange exchange) {
+        ErrorReplies.send(exchange, 404, "The admin port serves " + String.join(", ", pages.keySet()));
     }
 
     private void health(Exchange exchange) {

@@ -54,13 +54,10 @@ public final class FairingServer implements AutoCloseable {
     FairingServer(ServerBuilder settings, ApplicationHost application, @Nullable ApplicationHost adminApplication) {
         metrics = settings.metrics != null ? settings.metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
-            int maxRunning = settings.virtualThreads
-                    ? (int) Math.min(Integer.MAX_VALUE, (long) settings.maxWorkers + settings.maxQueuedRequests)
-                    : settings.maxWorkers;
             Workers workers = settings.virtualThreads
-                    ? Workers.virtual(maxRunning)
+                    ? Workers.virtual(settings.maxWorkers, settings.maxQueuedRequests)
                     : Workers.relay("fairing-worker", settings.maxWorkers, settings.maxQueuedRequests);
-            vitals.addWorkers(workers::busy, workers::queued, maxRunning);
+            vitals.addWorkers(workers::busy, workers::queued, workers.limit());
             AccessLog log = settings.accessLog == null ? null : AccessLog.open(settings.accessLog);
             if (log != null) {
                 stops.push(log::close);

@@ -2,6 +2,7 @@ package dev.fairing.views;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A document and its named projections. */
 record View(Packed whole, Map<String, Packed> projections) {
@@ -11,6 +12,12 @@ record View(Packed whole, Map<String, Packed> projections) {
         Map<String, Packed> projections = new HashMap<>();
         named.forEach((name, fields) -> projections.put(name, new Packed(fields.project(json))));
         return new View(new Packed(json), Map.copyOf(projections));
+    }
+
+    /** The whole document for no name, and null for an unknown one. */
+    @Nullable
+    Packed named(@Nullable String projection) {
+        return projection == null ? whole : projections.get(projection);
     }
 
     long weight() {

@@ -1,8 +1,10 @@
 package dev.fairing.views;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.fairing.core.exchange.ErrorReplies;
+import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -37,16 +39,14 @@ public final class ViewException extends RuntimeException {
         return status;
     }
 
-    jakarta.ws.rs.WebApplicationException toReply() {
-        byte[] message =
-                com.fasterxml.jackson.core.io.JsonStringEncoder.getInstance().quoteAsUTF8(String.valueOf(getMessage()));
-        return new jakarta.ws.rs.WebApplicationException(
+    WebApplicationException toReply() {
+        char[] message = JsonStringEncoder.getInstance().quoteAsString(String.valueOf(getMessage()));
+        return new WebApplicationException(
                 getMessage(),
                 Response.status(status)
                         .header(HttpHeaders.RETRY_AFTER, status == 503 ? 1 : null)
                         .type(MediaType.APPLICATION_JSON_TYPE)
-                        .entity(("{\"code\":" + status + ",\"message\":\"" + new String(message, UTF_8) + "\"}")
-                                .getBytes(UTF_8))
+                        .entity(ErrorReplies.body(status, new String(message)))
                         .build());
     }
 }

@@ -81,10 +81,7 @@ public final class Views implements AutoCloseable {
     Response replyFromMemory(String key, HttpHeaders request, UriInfo uri) {
         MultivaluedMap<String, String> query = uri.getQueryParameters();
         View view = query.containsKey("fields") || (topic != null && !topic.isReady()) ? null : store.held(key);
-        String projection = query.getFirst("projection");
-        Packed packed = view == null
-                ? null
-                : projection == null ? view.whole() : view.projections().get(projection);
+        Packed packed = view == null ? null : view.named(query.getFirst("projection"));
         return packed == null ? null : packed.replyTo(request);
     }
 
@@ -101,9 +98,7 @@ public final class Views implements AutoCloseable {
             if (view == null) {
                 throw new ViewException(404, "There is no such view");
             }
-            Packed packed = projection == null
-                    ? view.whole()
-                    : requireNonNull(view.projections().get(projection));
+            Packed packed = requireNonNull(view.named(projection));
             return (asked == null ? packed : projections.of(packed, asked)).replyTo(request);
         } catch (ViewException e) {
             throw e.toReply();

@@ -32,7 +32,8 @@ public final class Bodies {
     public static Source inMemory(ByteBuffer whole) {
         return (offset, length) -> (EngineOutput.InMemory) out -> {
             ByteBuffer part = whole.slice((int) offset, (int) length);
-            if (!(out instanceof EngineOutput engine && engine.sendStored(new StoredBody.InMemory(part)))) {
+            StoredBody body = new StoredBody.InMemory(length == whole.remaining() ? whole : part);
+            if (!(out instanceof EngineOutput engine && engine.sendStored(body))) {
                 byte[] buffer = new byte[Math.min(BUFFER, part.remaining())];
                 while (part.hasRemaining()) {
                     int count = Math.min(buffer.length, part.remaining());

@@ -1,10 +1,10 @@
 package dev.fairing.content.stored;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.content.coding.AcceptedCodings;
 import dev.fairing.content.coding.Coding;
+import dev.fairing.core.exchange.ErrorReplies;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -92,6 +92,6 @@ public record Representations(
         return Response.status(status)
                 .type(MediaType.APPLICATION_JSON_TYPE)
                 .header(HttpHeaders.VARY, HttpHeaders.ACCEPT_ENCODING)
-                .entity(("{\"code\":" + status + ",\"message\":\"" + message + "\"}").getBytes(US_ASCII));
+                .entity(ErrorReplies.body(status, message));
     }
 }

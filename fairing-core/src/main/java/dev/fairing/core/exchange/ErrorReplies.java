@@ -12,8 +12,13 @@ public final class ErrorReplies {
 
     /** Ends the exchange with an error. The message is Fairing's own text, which needs no escaping in JSON. */
     public static void send(Exchange exchange, int status, String message) {
-        byte[] body = ("{\"code\":" + status + ",\"message\":\"" + message + "\"}").getBytes(UTF_8);
+        byte[] body = body(status, message);
         exchange.send(ResponseHead.of(status, "Content-Type", "application/json"), body, body.length);
+    }
+
+    /** The JSON of an error, for a message that needs no escaping or has had it. */
+    public static byte[] body(int status, String message) {
+        return ("{\"code\":" + status + ",\"message\":\"" + message + "\"}").getBytes(UTF_8);
     }
 
     /** Logs a failure under a fresh id, and returns the message that gives a client this id and no detail. */

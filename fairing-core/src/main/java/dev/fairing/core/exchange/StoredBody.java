@@ -7,7 +7,7 @@ import java.nio.channels.FileChannel;
 public sealed interface StoredBody {
     long length();
 
-    /** From the buffer's position to its limit. */
+    /** From the buffer's position to its limit, which nobody moves. A transport may cache by the buffer's identity. */
     record InMemory(ByteBuffer bytes) implements StoredBody {
         @Override
         public long length() {

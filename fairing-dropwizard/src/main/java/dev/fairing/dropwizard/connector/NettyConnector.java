@@ -113,11 +113,10 @@ public final class NettyConnector extends ServerConnector {
             return;
         }
         AbstractServerFactory server = service.settings();
-        int maxRunning = server.getMaxThreads() + (server.isEnableVirtualThreads() ? limits.maxQueuedRequests() : 0);
         Workers pool = server.isEnableVirtualThreads()
-                ? Workers.virtual(maxRunning)
-                : Workers.relay("dw-fairing", maxRunning, limits.maxQueuedRequests());
-        service.vitals().addWorkers(pool::busy, pool::queued, maxRunning);
+                ? Workers.virtual(server.getMaxThreads(), limits.maxQueuedRequests())
+                : Workers.relay("dw-fairing", server.getMaxThreads(), limits.maxQueuedRequests());
+        service.vitals().addWorkers(pool::busy, pool::queued, pool.limit());
 
         InetSocketAddress address =
                 getHost() == null ? new InetSocketAddress(getPort()) : new InetSocketAddress(getHost(), getPort());

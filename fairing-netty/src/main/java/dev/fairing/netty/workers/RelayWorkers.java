@@ -93,6 +93,11 @@ final class RelayWorkers implements Workers {
     }
 
     @Override
+    public int limit() {
+        return maxThreads;
+    }
+
+    @Override
     public int queued() {
         synchronized (lock) {
             return jobs.size();

@@ -65,6 +65,11 @@ final class VirtualWorkers implements Workers {
     }
 
     @Override
+    public int limit() {
+        return maxJobs;
+    }
+
+    @Override
     public int queued() {
         return 0;
     }

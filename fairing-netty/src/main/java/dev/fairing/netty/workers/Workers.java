@@ -14,12 +14,12 @@ public interface Workers {
     }
 
     /**
-     * A virtual thread for each job.
+     * A virtual thread for each job, so that those which would have queued run too.
      *
      * @throws IllegalStateException before JDK 21
      */
-    static Workers virtual(int maxJobs) {
-        return new VirtualWorkers(maxJobs);
+    static Workers virtual(int maxThreads, int maxQueued) {
+        return new VirtualWorkers((int) Math.min(Integer.MAX_VALUE, (long) maxThreads + maxQueued));
     }
 
     /** Takes a job unless the limit is reached. It may not start until {@link #wake}. */
@@ -33,6 +33,9 @@ public interface Workers {
 
     /** Jobs that are running. */
     int busy();
+
+    /** How many jobs can run at once. */
+    int limit();
 
     /** Jobs that wait for a thread. */
     int queued();
