@@ -28,6 +28,7 @@
     <module>testkit/kafka</module>
     <module>testkit/cassandra</module>
     <module>fairing-views</module>
+    <module>fairing-tokens</module>
     <module>fairing-load</module>
     <module>fairing-cli</module>
     <module>examples/greeting</module>
@@ -43,6 +44,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <dropwizard.version>5.0.2</dropwizard.version>
     <netty.version>4.2.21.Final</netty.version>
+    <protobuf.version>4.36.2</protobuf.version>
     <micrometer.version>1.18.0</micrometer.version>
     <!-- The last Error Prone that runs on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -108,6 +110,16 @@
         <version>4.19.4</version>
       </dependency>
       <dependency>
+        <groupId>io.lettuce</groupId>
+        <artifactId>lettuce-core</artifactId>
+        <version>7.9.0.RELEASE</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>${protobuf.version}</version>
+      </dependency>
+      <dependency>
         <groupId>dev.fairing</groupId>
         <artifactId>fairing-content</artifactId>
         <version>${project.version}</version>
@@ -120,6 +132,11 @@
       <dependency>
         <groupId>dev.fairing</groupId>
         <artifactId>fairing-views</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-tokens</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -26,6 +26,8 @@
     <module>resteasy</module>
     <module>cxf</module>
     <module>languages</module>
+    <module>tokens</module>
+    <module>spring</module>
   </modules>
 
   <properties>

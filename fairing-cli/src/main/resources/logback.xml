@@ -10,6 +10,7 @@
   <!-- OSHI warns of every sensor that a machine lacks, and the clients of every attempt in an outage that Fairing logs once. -->
   <logger name="oshi" level="OFF"/>
   <logger name="org.apache.kafka" level="OFF"/>
+  <logger name="io.lettuce" level="OFF"/>
   <logger name="com.datastax" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="errors"/>

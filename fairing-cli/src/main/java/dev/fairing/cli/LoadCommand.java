@@ -1,10 +1,10 @@
 package dev.fairing.cli;
 
 import dev.fairing.load.RateSearch;
+import dev.fairing.load.Rehearsal;
 import dev.fairing.load.Runner;
+import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Generator;
-import dev.fairing.load.http.Rehearsal;
-import dev.fairing.load.http.Url;
 import dev.fairing.load.report.HtmlReport;
 import dev.fairing.load.report.IntervalLog;
 import dev.fairing.load.report.Summary;
@@ -39,7 +39,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "load",
         description = {
-            "Loads an HTTP server, measures its latency, and names the bottleneck.",
+            "Loads an HTTP or token server, measures its latency, and names the bottleneck.",
             "Exits with 1 if a request fails or an objective is missed. Ctrl-C still reports.",
             ""
         },
@@ -47,14 +47,15 @@ import picocli.CommandLine.Spec;
             "",
             "Examples:",
             "  fairing load http://localhost:8080/hello-world --rate 1000 --duration 10s --html run.html",
-            "  fairing load http://localhost:8080/hello-world --find-max --slo p99=20ms --admin 8081"
+            "  fairing load http://localhost:8080/hello-world --find-max --slo p99=20ms --admin 8081",
+            "  fairing load tokens://localhost:8088/tickets --connections 8 --streams 32"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class LoadCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    @Parameters(paramLabel = "URL", description = "What to request, or the server of a --mix.")
+    @Parameters(paramLabel = "URL", description = "What to request, the server of a --mix, or tokens://HOST:PORT/KEY.")
     private String address;
 
     @Mixin
@@ -114,7 +115,7 @@ final class LoadCommand implements Callable<Integer> {
             } catch (LoadException e) {
                 throw new ParameterException(spec.commandLine(), e.getMessage());
             }
-            Rehearsal.run(requests.http2(), findMax ? 0 : pace.rate(), interrupt);
+            Rehearsal.run(runner.protocol(), findMax ? 0 : pace.rate(), interrupt);
             try (IntervalLog log = hlog == null ? null : new IntervalLog(hlog)) {
                 Function<Pace, Run> once = each -> runner.run(each, observer(each, progress, log));
                 return report(

@@ -5,6 +5,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.fairing.load.run.Figures;
 import dev.fairing.load.run.LoadException;
 import dev.fairing.views.ViewException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,6 +26,8 @@ import picocli.CommandLine.ScopeType;
         description = "Fairing's tools.",
         footer = {"", "Example:", "  fairing load http://localhost:8080/hello-world --rate 1000 --duration 10s"})
 public final class Main {
+    private static final Set<String> LASTING = Set.of("load", "serve", "views", "tokens");
+
     private Main() {}
 
     /** Runs one command, and exits. */
@@ -33,10 +38,7 @@ public final class Main {
         // Ctrl-C only asks a long-running command to finish, and the JVM waits for that.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             interrupt.complete(null);
-            reported.completeOnTimeout(
-                            null,
-                            command.equals("load") || command.equals("serve") || command.equals("views") ? 60 : 0,
-                            SECONDS)
+            reported.completeOnTimeout(null, LASTING.contains(command) ? 60 : 0, SECONDS)
                     .join();
         }));
         int status = 1;
@@ -55,8 +57,10 @@ public final class Main {
                 .addSubcommand(new PrecompressCommand())
                 .addSubcommand(new ServeCommand(interrupt))
                 .addSubcommand(new CommandLine(new ViewsCommand()).addSubcommand(new ViewsServeCommand(interrupt)))
+                .addSubcommand(new CommandLine(new TokensCommand()).addSubcommand(new TokensServeCommand(interrupt)))
                 // An argument that starts with @ is a body, as in curl.
                 .setExpandAtFiles(false)
+                .registerConverter(Duration.class, new Quantities.Time())
                 .setParameterExceptionHandler((wrong, args) -> {
                     CommandLine command = wrong.getCommandLine();
                     complain(
@@ -70,6 +74,7 @@ public final class Main {
                     if (!misused
                             && !(failure instanceof LoadException
                                     || failure instanceof ViewException
+                                    || failure instanceof UncheckedIOException
                                     || failure instanceof CommandFailure)) {
                         throw failure;
                     }

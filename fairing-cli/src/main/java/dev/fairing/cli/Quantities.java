@@ -2,6 +2,7 @@ package dev.fairing.cli;
 
 import dev.fairing.load.verdict.Objective;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -32,8 +33,17 @@ final class Quantities {
         public Double convert(String text) {
             return parse(
                     text,
-                    Map.of("us", 1e-6, "µs", 1e-6, "ms", 1e-3, "s", 1.0, "m", 60.0, "min", 60.0, "h", 3600.0),
+                    Map.of(
+                            "us", 1e-6, "µs", 1e-6, "ms", 1e-3, "s", 1.0, "m", 60.0, "min", 60.0, "h", 3600.0, "d",
+                            86_400.0),
                     "500ms, 10s, 5m or 1h");
+        }
+    }
+
+    static final class Time implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            return Duration.ofMillis(Math.round(1e3 * new Seconds().convert(text)));
         }
     }
 

@@ -3,12 +3,14 @@ package dev.fairing.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fairing.load.address.Endpoint;
+import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Protocol;
 import dev.fairing.load.http.HttpProtocol;
 import dev.fairing.load.http.MixFile;
 import dev.fairing.load.http.Request;
-import dev.fairing.load.http.Url;
 import dev.fairing.load.run.LoadException;
+import dev.fairing.load.tokens.TokenProtocol;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +29,7 @@ final class RequestOptions {
     @Option(
             names = {"-X", "--request"},
             paramLabel = "METHOD",
-            description = "The method. Default: GET, or POST with -d.")
+            description = "The method. Default: GET, or POST with -d. For tokens: reduce, query or release.")
     private @Nullable String method;
 
     @Option(
@@ -60,7 +62,7 @@ final class RequestOptions {
     @Option(
             names = "--streams",
             paramLabel = "N",
-            description = "Requests at once on each HTTP/2 connection. Default: " + DEFAULT_STREAMS + ".")
+            description = "Requests at once on each HTTP/2 or token connection. Default: " + DEFAULT_STREAMS + ".")
     private @Nullable Integer streams;
 
     @Option(names = "--cacert", paramLabel = "FILE", description = "A PEM file of the certificates to trust.")
@@ -71,24 +73,47 @@ final class RequestOptions {
             description = "Accept any certificate.")
     private boolean insecure;
 
-    boolean http2() {
-        return http2;
-    }
+    @Option(names = "--no-ids", description = "Send token requests without ids.")
+    private boolean noIds;
+
+    @Option(names = "--secret-file", paramLabel = "FILE", description = "A file that holds the token server's secret.")
+    private @Nullable Path secretFile;
 
     /** The files that the options name. */
     List<Path> files() {
         Stream<Path> bodies =
                 data.stream().filter(part -> part.startsWith("@")).map(part -> Path.of(part.substring(1)));
-        return Stream.concat(bodies, Stream.of(mix, authorities).filter(Objects::nonNull))
+        return Stream.concat(bodies, Stream.of(mix, authorities, secretFile).filter(Objects::nonNull))
                 .toList();
     }
 
     Protocol protocol(Url url) {
+        int atOnce = requireNonNullElse(streams, DEFAULT_STREAMS);
+        PaceOptions.requireWithin("--streams", atOnce, 1, 1_000, "");
+        return url.isTokens() ? tokens(url, atOnce) : http(url, atOnce);
+    }
+
+    private Protocol tokens(Url url, int atOnce) {
+        if (http2 || noCompression || mix != null || !headers.isEmpty() || !data.isEmpty()) {
+            throw new LoadException("-H, -d, --mix, --http2 and --no-compression do not go with a token server.");
+        }
+        return new TokenProtocol(
+                url,
+                new Endpoint.Trust(insecure, authorities),
+                new TokenProtocol.Options(
+                        requireNonNullElse(method, "reduce"),
+                        atOnce,
+                        !noIds,
+                        secretFile == null ? "" : SecretFiles.read(secretFile)));
+    }
+
+    private Protocol http(Url url, int atOnce) {
         if (streams != null && !http2) {
             throw new LoadException("--streams needs --http2.");
         }
-        int atOnce = requireNonNullElse(streams, DEFAULT_STREAMS);
-        PaceOptions.requireWithin("--streams", atOnce, 1, 1_000, "");
+        if (noIds || secretFile != null) {
+            throw new LoadException("--no-ids and --secret-file need a URL that starts with tokens://.");
+        }
         List<Map.Entry<String, String>> common =
                 headers.stream().map(Request::header).toList();
         List<Map.Entry<String, String>> coding =

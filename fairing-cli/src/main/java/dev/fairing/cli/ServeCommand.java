@@ -63,8 +63,9 @@ final class ServeCommand implements Callable<Integer> {
         Assets assets =
                 Assets.inFolder(folder).indexFiles(index.toArray(String[]::new)).cacheControl(cacheControl);
         assets = singlePage ? assets.fallback(index.get(0)) : assets;
-        try (FairingServer running =
-                ServerOptions.start(server.builder().register(new Site(dotFiles ? assets.withDotFiles() : assets)))) {
+        try (FairingServer running = server.builder()
+                .register(new Site(dotFiles ? assets.withDotFiles() : assets))
+                .start()) {
             interrupt.join();
         }
         return 0;

@@ -7,7 +7,6 @@ import dev.fairing.views.NonBlockingViewsResource;
 import dev.fairing.views.Views;
 import dev.fairing.views.ViewsAdminResource;
 import dev.fairing.views.ViewsBuilder;
-import io.micrometer.core.instrument.Gauge;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -90,9 +89,8 @@ final class ViewsServeCommand implements Callable<Integer> {
     @Option(
             names = "--max-age",
             paramLabel = "TIME",
-            converter = Quantities.Seconds.class,
             description = "When to ask Cassandra for a newer version. Default: 5m.")
-    private @Nullable Double maxAge;
+    private @Nullable Duration maxAge;
 
     private final CompletableFuture<?> interrupt;
 
@@ -104,18 +102,13 @@ final class ViewsServeCommand implements Callable<Integer> {
     public Integer call() {
         ServerBuilder builder = server.builder();
         try (Views views = settings().start();
-                FairingServer running = ServerOptions.start(builder.register(new NonBlockingViewsResource(views))
+                FairingServer running = builder.register(new NonBlockingViewsResource(views))
                         .registerOnAdminPort(new ViewsAdminResource(views))
                         .registerOnAdminPort(new Readiness(views))
                         .registerOnAdminPort(new Compression())
-                        .healthCheck(
-                                "views",
-                                () -> views.fault().ifPresent(fault -> {
-                                    throw new IllegalStateException(fault);
-                                })))) {
-            views.meters()
-                    .forEach((name, meter) ->
-                            Gauge.builder(name, meter::getAsLong).register(running.metrics()));
+                        .healthCheck("views", AdminOptions.healthBy(views::fault))
+                        .start()) {
+            AdminOptions.show(views.meters(), running);
             interrupt.join();
         }
         return 0;
@@ -132,7 +125,7 @@ final class ViewsServeCommand implements Callable<Integer> {
         Optional.ofNullable(cassandra).ifPresent(views::cassandra);
         Optional.ofNullable(keyspace).ifPresent(views::keyspace);
         Optional.ofNullable(cassandraConfig).ifPresent(views::cassandraSettings);
-        Optional.ofNullable(maxAge).ifPresent(seconds -> views.maxAge(Duration.ofMillis(Math.round(seconds * 1e3))));
+        Optional.ofNullable(maxAge).ifPresent(views::maxAge);
         return views;
     }
 }

@@ -1,7 +1,7 @@
 package dev.fairing.cli;
 
 import dev.fairing.load.Runner;
-import dev.fairing.load.http.Url;
+import dev.fairing.load.address.Url;
 import dev.fairing.load.run.LoadException;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.fairing.cli;
 
+import dev.fairing.testkit.Repository;
 import java.io.File;
-import java.util.regex.Pattern;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -26,12 +26,7 @@ final class Browser {
             options.addArguments("--no-sandbox");
         }
         // Named here, as Selenium would otherwise download one.
-        File driver = Pattern.compile(File.pathSeparator)
-                .splitAsStream(System.getenv("PATH"))
-                .map(bin -> new File(bin, "chromedriver"))
-                .filter(File::canExecute)
-                .findFirst()
-                .orElseThrow(() -> new IllegalStateException("chromedriver is not on the PATH. bin/test installs it."));
+        File driver = Repository.program("chromedriver").toFile();
         return new ChromeDriver(
                 new ChromeDriverService.Builder().usingDriverExecutable(driver).build(), options);
     }

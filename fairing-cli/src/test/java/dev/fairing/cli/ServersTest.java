@@ -10,9 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,32 +19,11 @@ import org.openqa.selenium.chrome.ChromeDriver;
 
 /** The commands that serve, each as a process of its own. */
 class ServersTest {
-    private static final Pattern PORTS = Pattern.compile("on port (\\d+), admin on (\\d+)");
     private static final List<String> SWAGGER_UI = List.of(
             "index.html", "index.css", "swagger-ui.css", "swagger-ui-bundle.js", "swagger-ui-standalone-preset.js");
 
     @TempDir
     Path folder;
-
-    private int port;
-    private int adminPort;
-
-    private Jvm serve(String... arguments) throws IOException {
-        Jvm server = Jvm.start(
-                folder,
-                List.of("-XX:TieredStopAtLevel=1"),
-                Main.class,
-                Stream.concat(Stream.of(arguments), Stream.of("--host", "127.0.0.1", "--port", "0"))
-                        .toList());
-        Matcher ports = PORTS.matcher(await().atMost(Duration.ofSeconds(60))
-                .until(
-                        () -> Files.readString(server.err()),
-                        text -> PORTS.matcher(text).find() || !server.process().isAlive()));
-        assertThat(ports.find()).as(Files.readString(server.err())).isTrue();
-        port = Integer.parseInt(ports.group(1));
-        adminPort = Integer.parseInt(ports.group(2));
-        return server;
-    }
 
     @Test
     void swaggerUiRunsInABrowserOnAQuarterOfItsBytes() throws IOException {
@@ -64,8 +40,8 @@ class ServersTest {
                 "SwaggerUIBundle({dom_id: '#swagger-ui', spec: {openapi: '3.0.0', info: {title: 'Served', version: '1'}, paths: {}}})");
         assertThat(Tool.run("precompress", site).out()).contains("4 files compressed", ".gz", ".br", ".zst", "saving");
         ChromeDriver browser = Browser.start();
-        try (Jvm server = serve("serve", site.toString(), "--spa")) {
-            browser.get("http://127.0.0.1:" + port + "/");
+        try (Serving server = Serving.start(folder, "serve", site.toString(), "--spa")) {
+            browser.get("http://127.0.0.1:" + server.port() + "/");
             await().atMost(Duration.ofSeconds(30))
                     .ignoreExceptions()
                     .until(() ->
@@ -75,7 +51,8 @@ class ServersTest {
                     return sum('decodedBodySize') / sum('encodedBodySize');
                     """);
             assertThat(((Number) ratio).doubleValue()).isGreaterThan(4);
-            assertThat(RawClient.call(port, "GET /any/page", null).text()).contains("swagger-ui");
+            assertThat(RawClient.call(server.port(), "GET /any/page", null).text())
+                    .contains("swagger-ui");
         } finally {
             browser.quit();
         }
@@ -83,22 +60,24 @@ class ServersTest {
 
     @Test
     void viewsAreServedWithNoOtherServerAndStopCleanly() throws Exception {
-        try (Jvm server =
-                serve("views", "serve", "--admin-port", "0", "--projection", "brief=a,b", "--max-memory", "1MiB")) {
-            assertThat(RawClient.call(adminPort, "GET /ready", null).status()).isEqualTo(200);
-            assertThat(RawClient.call(adminPort, "PUT /views/k", "{\"a\":1,\"c\":2}")
+        try (Serving server = Serving.start(
+                folder, "views", "serve", "--admin-port", "0", "--projection", "brief=a,b", "--max-memory", "1MiB")) {
+            assertThat(RawClient.call(server.adminPort(), "GET /ready", null).status())
+                    .isEqualTo(200);
+            assertThat(RawClient.call(server.adminPort(), "PUT /views/k", "{\"a\":1,\"c\":2}")
                             .status())
                     .isEqualTo(204);
-            assertThat(RawClient.call(port, "GET /views/k?projection=brief", null)
+            assertThat(RawClient.call(server.port(), "GET /views/k?projection=brief", null)
                             .text())
                     .isEqualTo("{\"a\":1}");
-            assertThat(RawClient.call(adminPort, "GET /metrics", null).text()).contains("fairing_views_held 1");
-            assertThat(RawClient.call(adminPort, "GET /healthcheck", null).summary())
+            assertThat(RawClient.call(server.adminPort(), "GET /metrics", null).text())
+                    .contains("fairing_views_held 1");
+            assertThat(RawClient.call(server.adminPort(), "GET /healthcheck", null)
+                            .summary())
                     .startsWith("200 ")
                     .contains("views");
-            server.process().toHandle().destroy();
-            server.process().waitFor();
-            assertThat(Files.readString(server.out())).contains("GET /views/k?projection=brief");
+            server.stop();
+            assertThat(Files.readString(server.jvm().out())).contains("GET /views/k?projection=brief");
         }
     }
 
@@ -114,6 +93,16 @@ class ServersTest {
             views serve --cassandra 127.0.0.1:x            | not like host
             views publish k pom.xml                        | needs --kafka
             views publish k pom.xml --kafka 127.0.0.1      | Cannot use Kafka
+            tokens serve --wait-replicas 1                 | need a Redis URI
+            tokens serve --redis ftp://localhost           | URI is not like
+            tokens serve --deadline 5                      | not like 500ms
+            tokens serve --id-window 1s                    | shorter than the deadline
+            tokens serve --tls-key pom.xml                 | go together
+            tokens serve --secret-file pom.xml             | must hold one line
+            tokens reduce k many                           | 'many' is not a long
+            tokens query k --server a:b                    | not like HOST:PORT
+            load tokens://127.0.0.1                        | must end in a key
+            load tokens://127.0.0.1/k -X steal             | reduce, query or release
             """)
     void aMistakeGetsOneLine(String arguments, String message) {
         Tool tool = Tool.run((Object[]) arguments.split(" ", -1));

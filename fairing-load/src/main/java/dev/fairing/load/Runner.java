@@ -69,6 +69,10 @@ public final class Runner {
         probes.add(new HostProbe(protocol.address()));
     }
 
+    public Protocol protocol() {
+        return protocol;
+    }
+
     public Run run(Pace pace, Generator.Observer observer) {
         double mostSeconds = pace.warmUpSeconds() + pace.durationSeconds() + 2 * pace.timeoutSeconds() + 60;
         try (FlightRecording recording =

@@ -9,13 +9,6 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -26,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** HTTP/1.1 and HTTP/2 on one port. It uses epoll where that loads, and NIO elsewhere. */
+/** HTTP/1.1 and HTTP/2 on one port. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class HttpServer {
 
@@ -41,16 +34,12 @@ public final class HttpServer {
      * @throws IOException naming the address, if it cannot be bound
      */
     public HttpServer(HttpSettings settings, ExchangeHandler handler, ExchangeListener finished) throws IOException {
-        boolean epoll = Epoll.isAvailable();
-        group = new MultiThreadIoEventLoopGroup(
-                settings.eventLoops,
-                new DefaultThreadFactory(settings.name + "-loop"),
-                epoll ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        group = Transport.loops(settings.eventLoops, settings.name + "-loop", false);
         Warnings warnings = new Warnings();
         group.forEach(executor -> loops.put(executor, new Loop(executor, settings, handler, finished, warnings)));
         ChannelFuture binding = new ServerBootstrap()
                 .group(group)
-                .channel(epoll ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                .channel(Transport.server())
                 .option(ChannelOption.AUTO_READ, false)
                 .option(ChannelOption.SO_BACKLOG, settings.backlog)
                 .option(ChannelOption.SO_REUSEADDR, settings.reuseAddress)

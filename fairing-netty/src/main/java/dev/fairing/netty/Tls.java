@@ -119,7 +119,8 @@ public final class Tls {
         return asksClients;
     }
 
-    SSLEngine newEngine() {
+    /** An engine for one connection. */
+    public SSLEngine newEngine() {
         return engines.get();
     }
 

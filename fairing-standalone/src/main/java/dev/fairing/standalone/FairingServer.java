@@ -63,7 +63,7 @@ public final class FairingServer implements AutoCloseable {
                 stops.push(log::close);
             }
             adminPort = settings.admin ? startAdmin(settings, adminApplication, workers, log) : -1;
-            port = startApplication(settings, application, workers, log);
+            port = settings.served ? startApplication(settings, application, workers, log) : -1;
         } catch (IOException e) {
             close();
             throw new UncheckedIOException(e.getMessage() + ". Free the port, or choose another", e);
@@ -72,11 +72,13 @@ public final class FairingServer implements AutoCloseable {
             throw e;
         }
         Runtime.getRuntime().addShutdownHook(shutdownHook);
-        LOG.info(
-                "Serving on port {}{}:\n\n{}\n",
-                port,
-                settings.admin ? ", admin on " + adminPort : "",
-                application.routeTable());
+        if (settings.served) {
+            LOG.info(
+                    "Serving on port {}{}:\n\n{}\n",
+                    port,
+                    settings.admin ? ", admin on " + adminPort : "",
+                    application.routeTable());
+        }
     }
 
     private int startApplication(
@@ -143,8 +145,15 @@ public final class FairingServer implements AutoCloseable {
         }
     }
 
-    /** The application's port, which the system has chosen if 0 was asked for. */
+    /**
+     * The application's port, which the system has chosen if 0 was asked for.
+     *
+     * @throws IllegalStateException if the server has none
+     */
     public int port() {
+        if (port < 0) {
+            throw new IllegalStateException("This server has no application port");
+        }
         return port;
     }
 
@@ -168,6 +177,9 @@ public final class FairingServer implements AutoCloseable {
     /** Stops accepting, lets the requests in flight finish within the grace period, and writes out the access log. */
     @Override
     public synchronized void close() {
+        if (stopping) {
+            return;
+        }
         stopping = true;
         while (!stops.isEmpty()) {
             stops.pop().run();

@@ -31,6 +31,7 @@ public final class ServerBuilder {
     String host;
 
     int port = 8080;
+    boolean served = true;
     boolean admin = true;
     String adminHost = "127.0.0.1";
 
@@ -105,6 +106,12 @@ public final class ServerBuilder {
     /** Default: 8080. With 0 the system chooses. */
     public ServerBuilder port(int port) {
         this.port = checkPort("port", port);
+        return this;
+    }
+
+    /** Opens the admin port alone, for a process that serves something other than HTTP. */
+    public ServerBuilder withoutApplicationPort() {
+        served = false;
         return this;
     }
 
@@ -317,6 +324,9 @@ public final class ServerBuilder {
     public FairingServer start() {
         if (!admin && !adminComponents.isEmpty()) {
             throw new IllegalStateException("registerOnAdminPort and withoutAdminPort do not go together");
+        }
+        if (!served && (!admin || !components.isEmpty())) {
+            throw new IllegalStateException("withoutApplicationPort goes with neither register nor withoutAdminPort");
         }
         return new FairingServer(
                 this,

@@ -1,8 +1,7 @@
 package dev.fairing.views;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.fairing.core.exchange.Causes;
 import dev.fairing.core.exchange.ErrorReplies;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -19,19 +18,8 @@ public final class ViewException extends RuntimeException {
     }
 
     ViewException(int status, String what, Throwable cause) {
-        super(what + ": " + reason(cause), cause);
+        super(what + ": " + Causes.rootMessage(cause), cause);
         this.status = status;
-    }
-
-    private static String reason(Throwable failure) {
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
-        return requireNonNullElse(root.getMessage(), root.getClass().getSimpleName())
-                .lines()
-                .findFirst()
-                .orElse("");
     }
 
     /** What HTTP would answer: 400 for invalid, 413 for too large, 507 for no room, and 503 for worth retrying. */

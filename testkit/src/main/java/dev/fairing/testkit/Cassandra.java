@@ -22,7 +22,7 @@ public final class Cassandra extends ChildServer {
             "jdk.internal.misc",
             "jdk.internal.ref");
 
-    private final int port = freePort();
+    private final int port = Ports.free();
 
     public Cassandra(Path parent) throws IOException {
         super("cassandra", parent);
@@ -40,7 +40,7 @@ public final class Cassandra extends ChildServer {
                 seed_provider:
                   - class_name: org.apache.cassandra.locator.SimpleSeedProvider
                     parameters: [{seeds: "127.0.0.1:%2$s"}]
-                """.formatted(port, freePort()));
+                """.formatted(port, Ports.free()));
         Files.writeString(folder.resolve("logback.xml"), """
                 <configuration>
                   <appender name="out" class="ch.qos.logback.core.ConsoleAppender"><encoder><pattern>%level %msg%n</pattern></encoder></appender>

@@ -1,12 +1,9 @@
 package dev.fairing.testkit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,25 +25,15 @@ abstract class ChildServer implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
-    static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
-    }
-
     /** The build writes it, in the testkit module of the server's name. */
     final String classPath() throws IOException {
-        Path root = Path.of("").toAbsolutePath();
-        while (!Files.isDirectory(root.resolve("testkit"))) {
-            root = requireNonNull(root.getParent(), "This must run inside the repository");
-        }
-        return Files.readString(root.resolve("testkit/" + name + "/target/classpath.txt"))
+        return Files.readString(Repository.root().resolve("testkit/" + name + "/target/classpath.txt"))
                 .strip();
     }
 
     final Process java(List<String> arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Repository.program("java17").toString(),
                 "-Xmx512m",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",

@@ -7,7 +7,7 @@ import java.util.List;
 
 /** One Kafka broker on loopback, with its default limits. */
 public final class Kafka extends ChildServer {
-    private final int port = freePort();
+    private final int port = Ports.free();
 
     public Kafka(Path parent) throws IOException {
         super("kafka", parent);
@@ -26,7 +26,7 @@ public final class Kafka extends ChildServer {
                 log.cleaner.dedupe.buffer.size=8388608
                 broker.session.timeout.ms=4000
                 broker.heartbeat.interval.ms=500
-                """.formatted(port, freePort()));
+                """.formatted(port, Ports.free()));
         if (java(List.of(
                                 "kafka.tools.StorageTool",
                                 "format",

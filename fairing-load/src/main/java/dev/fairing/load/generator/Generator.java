@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.fairing.load.run.LoadException;
 import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Pace;
+import dev.fairing.netty.Transport;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.NetUtil;
@@ -46,7 +47,7 @@ public final class Generator implements AutoCloseable {
     public Generator(Protocol protocol, Pace pace) {
         this.protocol = protocol;
         this.pace = pace;
-        this.loops = Transport.loops(Math.min(pace.threads(), pace.connections()), "load");
+        this.loops = Transport.loops(Math.min(pace.threads(), pace.connections()), "load", true);
         loops.forEach(loop -> drivers.add(new Driver((EventLoop) loop, protocol, nanos(pace.timeoutSeconds()))));
         if (!pace.closedLoop()) {
             loops.forEach(loop -> loop.execute(Punctuality::request));

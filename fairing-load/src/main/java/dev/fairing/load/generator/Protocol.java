@@ -13,6 +13,12 @@ public interface Protocol {
     /** Adds the handlers of a new connection. They report once to the greeter, or close the channel. */
     void install(Channel channel, Greeter greeter);
 
+    /** The same protocol on a plain connection to a {@link #standIn}. */
+    Protocol rehearsal(InetSocketAddress standIn);
+
+    /** Adds the handlers that answer a {@link #rehearsal}, with as little code to compile as can be. */
+    void standIn(Channel accepted);
+
     /** Hears how a connection's handshake went, on its event loop. */
     interface Greeter {
         /** The connection can now carry so many requests at once. */

@@ -1,27 +1,18 @@
 package dev.fairing.load.http;
 
+import dev.fairing.load.address.Endpoint;
+import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Protocol;
-import dev.fairing.load.run.LoadException;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.ssl.ApplicationProtocolConfig;
+import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
 import io.netty.handler.ssl.ApplicationProtocolNames;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
-import java.net.InetAddress;
+import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.List;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** HTTP/1.1 or HTTP/2, plain or over TLS. */
-@SuppressWarnings("FutureReturnValueIgnored")
 public final class HttpProtocol implements Protocol {
     /**
      * How to speak to the server.
@@ -33,99 +24,53 @@ public final class HttpProtocol implements Protocol {
     public record Options(
             int streams, boolean insecure, @Nullable Path authorities) {}
 
-    private final Url url;
-    private final InetSocketAddress address;
+    private final Endpoint endpoint;
     private final Mix mix;
     private final int streams;
-    private final @Nullable SslContext tls;
 
     public HttpProtocol(Url url, List<Request> requests, Options options) {
-        this.url = url;
         this.mix = new Mix(requests, url);
         this.streams = options.streams;
-        this.tls = url.secure() ? tls(options) : null;
-        try {
-            this.address = new InetSocketAddress(InetAddress.getAllByName(url.host())[0], url.port());
-        } catch (UnknownHostException e) {
-            throw new LoadException("Cannot find the host " + url.host() + ".");
-        }
-    }
-
-    private static SslContext tls(Options options) {
-        try {
-            SslContextBuilder builder = SslContextBuilder.forClient()
-                    .endpointIdentificationAlgorithm(options.insecure ? null : "HTTPS")
-                    .applicationProtocolConfig(new ApplicationProtocolConfig(
-                            ApplicationProtocolConfig.Protocol.ALPN,
-                            ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
-                            ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
-                            options.streams > 0 ? ApplicationProtocolNames.HTTP_2 : ApplicationProtocolNames.HTTP_1_1));
-            if (options.insecure) {
-                builder.trustManager(InsecureTrustManagerFactory.INSTANCE);
-            } else if (options.authorities != null) {
-                builder.trustManager(options.authorities.toFile());
-            }
-            return builder.build();
-        } catch (SSLException | IllegalArgumentException e) {
-            throw new LoadException(
-                    "Cannot set up TLS" + (options.authorities == null ? "" : " from " + options.authorities), e);
-        }
+        this.endpoint = new Endpoint(
+                url,
+                new Endpoint.Trust(options.insecure, options.authorities),
+                streams > 0 ? ApplicationProtocolNames.HTTP_2 : ApplicationProtocolNames.HTTP_1_1);
     }
 
     @Override
     public String name() {
-        return (streams > 0 ? "HTTP/2" : "HTTP/1.1") + (tls == null ? "" : " over TLS");
+        return endpoint.describe(streams > 0 ? "HTTP/2" : "HTTP/1.1");
     }
 
     @Override
     public InetSocketAddress address() {
-        return address;
+        return endpoint.address();
     }
 
     @Override
     public void install(Channel channel, Greeter greeter) {
-        if (tls == null) {
-            speak(channel, greeter);
-            return;
-        }
-        SslHandler handler = tls.newHandler(channel.alloc(), url.host(), url.port());
-        handler.setHandshakeTimeoutMillis(0);
-        ChannelHandler quiet = new ChannelInboundHandlerAdapter() {
-            @Override
-            public void exceptionCaught(ChannelHandlerContext context, Throwable reportedByTheHandshake) {
-                context.close();
-            }
-        };
-        channel.pipeline().addLast(handler, quiet);
-        handler.handshakeFuture().addListener(handshake -> {
-            if (!handshake.isSuccess()) {
-                greeter.refused(refusal(handshake.cause()));
-                channel.close();
-            } else if (streams > 0 && !ApplicationProtocolNames.HTTP_2.equals(handler.applicationProtocol())) {
-                greeter.refused("the server does not offer HTTP/2");
-                channel.close();
+        endpoint.open(channel, greeter::refused, () -> {
+            if (streams > 0) {
+                new Http2Wire(channel, mix, greeter, streams).install();
             } else {
-                channel.pipeline().remove(quiet);
-                speak(channel, greeter);
+                new Http1Wire(channel, mix, greeter).install();
             }
         });
     }
 
-    private static String refusal(Throwable failure) {
-        if (failure instanceof io.netty.handler.ssl.NotSslRecordException) {
-            return "the server does not speak TLS on this port";
-        }
-        return "TLS failed: " + LoadException.reason(failure)
-                + (failure.getCause() instanceof java.security.cert.CertificateException
-                        ? " (see --cacert and --insecure)"
-                        : "");
+    @Override
+    public Protocol rehearsal(InetSocketAddress standIn) {
+        return new HttpProtocol(
+                Url.parse(NetUtil.toSocketAddressString(standIn)),
+                List.of(new Request("GET", "/", List.of(), new byte[0], 1)),
+                new Options(streams > 0 ? 4 : 0, false, null));
     }
 
-    private void speak(Channel channel, Greeter greeter) {
+    @Override
+    public void standIn(Channel accepted) {
         if (streams > 0) {
-            new Http2Wire(channel, mix, greeter, streams).install();
-        } else {
-            new Http1Wire(channel, mix, greeter).install();
+            accepted.pipeline().addLast(Http2FrameCodecBuilder.forServer().build());
         }
+        accepted.pipeline().addLast(new HttpStandIn());
     }
 }

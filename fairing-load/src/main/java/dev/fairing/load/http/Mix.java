@@ -1,5 +1,6 @@
 package dev.fairing.load.http;
 
+import dev.fairing.load.address.Url;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;

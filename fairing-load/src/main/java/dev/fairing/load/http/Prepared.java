@@ -3,6 +3,7 @@ package dev.fairing.load.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Shot;
 import dev.fairing.load.run.LoadException;
 import io.netty.buffer.ByteBuf;

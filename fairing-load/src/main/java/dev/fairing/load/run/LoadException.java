@@ -1,7 +1,6 @@
 package dev.fairing.load.run;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.fairing.core.exchange.Causes;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 
@@ -17,20 +16,14 @@ public final class LoadException extends RuntimeException {
 
     /** The first line of what the innermost cause says. */
     public static String reason(Throwable failure) {
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
+        Throwable root = Causes.root(failure);
         if (root instanceof NoSuchFileException) {
             return "no such file or folder";
         }
         if (root instanceof AccessDeniedException) {
             return "permission denied";
         }
-        String message = requireNonNullElse(root.getMessage(), "")
-                .lines()
-                .findFirst()
-                .orElse(root.getClass().getSimpleName());
+        String message = Causes.rootMessage(root);
         // Netty's native calls prefix the system's message with their own name.
         return message.replaceFirst("^[\\w(.)]+ failed[^:]*: ", "");
     }

@@ -56,7 +56,7 @@ public record Evidence(
     /** Failures that load can cause, unlike a wrong path or a bug. */
     long overloadFailures() {
         long otherStatuses = measured.statuses().entrySet().stream()
-                .filter(status -> status.getKey().matches("4(?!08|29)..|50[01]"))
+                .filter(status -> status.getKey().matches("4(?!08|29)..|50[01]|unknown_key|conflict|invalid|denied"))
                 .mapToLong(Map.Entry::getValue)
                 .sum();
         return measured.failed() - otherStatuses;

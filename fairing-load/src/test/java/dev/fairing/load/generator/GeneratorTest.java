@@ -97,6 +97,16 @@ class GeneratorTest {
             AtomicBoolean paused = new AtomicBoolean();
             Protocol pausing = new Protocol() {
                 @Override
+                public Protocol rehearsal(InetSocketAddress standIn) {
+                    throw new UnsupportedOperationException();
+                }
+
+                @Override
+                public void standIn(Channel accepted) {
+                    throw new UnsupportedOperationException();
+                }
+
+                @Override
                 public String name() {
                     return http.name();
                 }

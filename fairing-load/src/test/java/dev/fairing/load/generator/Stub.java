@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.fairing.load.address.Url;
 import dev.fairing.load.http.HttpProtocol;
 import dev.fairing.load.http.Request;
-import dev.fairing.load.http.Url;
 import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Pace;
 import java.io.IOException;

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Generator;
 import dev.fairing.load.generator.Protocol;
 import dev.fairing.load.generator.Stub;
-import dev.fairing.load.generator.Transport;
 import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Pace;
+import dev.fairing.netty.Transport;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -39,7 +40,7 @@ import org.junit.jupiter.api.Test;
 
 @SuppressWarnings("FutureReturnValueIgnored")
 class Http2WireTest {
-    private final EventLoopGroup loop = Transport.loops(1, "server");
+    private final EventLoopGroup loop = Transport.loops(1, "server", true);
     private final AtomicLong answered = new AtomicLong();
 
     @AfterEach

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fairing.load.address.Url;
 import dev.fairing.load.run.LoadException;
 import java.io.IOException;
 import java.nio.file.Files;

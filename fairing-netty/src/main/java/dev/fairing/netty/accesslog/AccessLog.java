@@ -10,6 +10,8 @@ import java.util.Optional;
  * buffer out in batches. Every method may be called from any thread.
  */
 public final class AccessLog implements ExchangeListener, AutoCloseable {
+    private static final String NAME = "access log";
+
     private final LineQueue queue;
     private final BatchWriter writer;
     private final Duration closeTimeout;
@@ -29,7 +31,7 @@ public final class AccessLog implements ExchangeListener, AutoCloseable {
      */
     public static AccessLog open(AccessLogOptions options) {
         LineQueue queue = options.newQueue();
-        BatchWriter writer = new BatchWriter(queue, options.openDestination());
+        BatchWriter writer = new BatchWriter(NAME, queue, options.openDestination(NAME));
         writer.start();
         return new AccessLog(queue, writer, options.closeTimeout());
     }

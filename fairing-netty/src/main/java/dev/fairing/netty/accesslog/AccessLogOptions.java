@@ -109,7 +109,7 @@ public final class AccessLogOptions {
         return new LineQueue(pattern, values.clock, values.timeZone, values.bufferSize, values.dropWhenFull);
     }
 
-    Destination openDestination() {
+    Destination openDestination(String name) {
         Path file = values.file;
         if (file == null) {
             return requireNonNull(values.destination);
@@ -119,7 +119,7 @@ public final class AccessLogOptions {
             return RotatingFile.open(file, values.rotation, values.timeZone, today);
         } catch (IOException e) {
             throw new UncheckedIOException(
-                    "Cannot open the access log " + file + " (" + e + "). Choose a file that this process may write.",
+                    "Cannot open the " + name + " " + file + " (" + e + "). Choose a file that this process may write.",
                     e);
         }
     }

@@ -45,9 +45,12 @@ final class Batch {
             bytes.truncate(start);
             throw e;
         }
-        if (nowMillis < dayFrom || nowMillis >= dayUntil) {
-            markDay(nowMillis, start);
-        }
+        markDay(nowMillis, start);
+    }
+
+    void add(byte[] line, long nowMillis) {
+        markDay(nowMillis, bytes.size());
+        bytes.put(line);
     }
 
     List<Run> runs() {
@@ -87,6 +90,9 @@ final class Batch {
     }
 
     private void markDay(long nowMillis, int offset) {
+        if (nowMillis >= dayFrom && nowMillis < dayUntil) {
+            return;
+        }
         LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(nowMillis), zone);
         marks.add(new DayMark(day, offset));
         dayFrom = day.atStartOfDay(zone).toInstant().toEpochMilli();

@@ -20,6 +20,7 @@ final class BatchWriter {
     private static final long STALL_SECONDS = 5;
     private static final long DROP_WARNING_NANOS = SECONDS.toNanos(10);
 
+    private final String name;
     private final LineQueue queue;
     private final Destination destination;
     private final Thread thread;
@@ -30,10 +31,11 @@ final class BatchWriter {
     private long dropsWarnedOf;
     private long nextDropWarning = System.nanoTime();
 
-    BatchWriter(LineQueue queue, Destination destination) {
+    BatchWriter(String name, LineQueue queue, Destination destination) {
+        this.name = name;
         this.queue = queue;
         this.destination = destination;
-        thread = daemon(this::run, "fairing-access-log");
+        thread = daemon(this::run, "fairing-" + name.replace(' ', '-'));
     }
 
     void start() {
@@ -45,7 +47,7 @@ final class BatchWriter {
         if (cause == null && writing && System.nanoTime() - lastProgress > SECONDS.toNanos(STALL_SECONDS)) {
             cause = "it has taken nothing for over " + STALL_SECONDS + " s";
         }
-        return Optional.ofNullable(cause).map(why -> "The access log cannot write to " + destination + ": " + why);
+        return Optional.ofNullable(cause).map(why -> "The " + name + " cannot write to " + destination + ": " + why);
     }
 
     /** Waits for the last line to be written, for as long as the destination takes something within each timeout. */
@@ -65,7 +67,7 @@ final class BatchWriter {
         if (queue.dropped() > 0) {
             // The application's log may be stuck on the same pipe or disk, and must not hold up the shutdown either.
             Thread report = daemon(
-                    () -> LOG.error("The access log closed with {} lines lost. {}", queue.dropped(), cause),
+                    () -> LOG.error("The {} closed with {} lines lost. {}", name, queue.dropped(), cause),
                     "fairing-access-log-report");
             report.start();
             join(report, SECONDS.toNanos(1));
@@ -79,7 +81,7 @@ final class BatchWriter {
                 more = writeNextBatch();
             }
         } catch (IOException | RuntimeException e) {
-            LOG.error("The access log could not close {}", destination, e);
+            LOG.error("The {} could not close {}", name, destination, e);
         }
     }
 
@@ -148,21 +150,21 @@ final class BatchWriter {
         boolean first = failure == null;
         failure = cause instanceof Destination.UnconfirmedWrite ? cause.getMessage() : cause.toString();
         if (first && !queue.isAbandoned()) {
-            LOG.error("The access log cannot write to {}, and will keep trying", destination, cause);
+            LOG.error("The {} cannot write to {}, and will keep trying", name, destination, cause);
         }
     }
 
     private void succeeded() {
         if (failure != null) {
             failure = null;
-            LOG.info("The access log is writing to {} again", destination);
+            LOG.info("The {} is writing to {} again", name, destination);
         }
     }
 
     private void warnOfDrops() {
         long dropped = queue.dropped();
         if (dropped > dropsWarnedOf && System.nanoTime() - nextDropWarning >= 0 && !queue.isAbandoned()) {
-            LOG.warn("The access log has dropped {} lines so far", dropped);
+            LOG.warn("The {} has dropped {} lines so far", name, dropped);
             dropsWarnedOf = dropped;
             nextDropWarning = System.nanoTime() + DROP_WARNING_NANOS;
         }

@@ -65,14 +65,39 @@ final class LineQueue {
             int before = filling.size();
             // The clock is read under the lock so that lines are in order of time, and midnight falls between two.
             filling.add(pattern, exchange, clock.millis());
-            if (before < wakeSize && filling.size() >= wakeSize) {
-                work.signal();
-            }
+            grewFrom(before);
         } catch (RuntimeException | Error e) {
             dropped.incrementAndGet();
             throw e;
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** Never waits, so only a caller that minds {@link #hasRoom} keeps the batch bounded. */
+    void add(byte[] line) {
+        lock.lock();
+        try {
+            int before = filling.size();
+            filling.add(line, clock.millis());
+            grewFrom(before);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    boolean hasRoom() {
+        lock.lock();
+        try {
+            return filling.size() < fullSize;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void grewFrom(int before) {
+        if (before < wakeSize && filling.size() >= wakeSize) {
+            work.signal();
         }
     }
 

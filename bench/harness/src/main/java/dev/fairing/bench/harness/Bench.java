@@ -71,7 +71,7 @@ public final class Bench {
             Case current = cases.get(i);
             System.err.println(current.name() + ", " + run.mode());
             List<RunningServer> servers = new ArrayList<>();
-            for (Server server : current.servers()) {
+            for (Server server : current.work().startsItsServers() ? List.<Server>of() : current.servers()) {
                 RunningServer running = up.get(server);
                 if (running == null) {
                     running = run.launcher().start(server, current.work().firstCall(), run);

@@ -61,6 +61,12 @@ final class Catalog {
             Server.mainClass("dropwizard", "Dropwizard", "dropwizard", "ContentServer");
     static final Server FAIRING_CONTENT = Server.mainClass("fairing", "Fairing", "fairing", "ContentServer");
 
+    static final Server TOKENS = Server.mainClass("fairing", "Fairing", "tokens", "FairingTokens");
+    static final Server TOKENS_NETTY =
+            Server.mainClass("netty", "Netty and protobuf, a script a request", "tokens", "ScriptEach");
+    static final Server TOKENS_SPRING =
+            Server.mainClass("spring", "Spring MVC and JSON, a script a request", "spring", "SpringTokens");
+
     // Cases, in running order. A server that is in several keeps its JVM from one to the next.
 
     private static final Call HELLO = Call.get("/hello-world?name=Ada", "\"content\":\"Hello, Ada!\"")
@@ -181,6 +187,8 @@ final class Catalog {
             "From publishing a 600 kB view to Kafka until it is served",
             new Publishing(HELLO),
             FAIRING_CONTENT);
+    static final Case TAKES =
+            Case.of("tokens", "Takes from one hot key", new Takes(HELLO), TOKENS, TOKENS_NETTY, TOKENS_SPRING);
 
     static final List<Case> CASES = List.of(
             GREETING,
@@ -202,7 +210,8 @@ final class Catalog {
             VIEWS,
             VIEW_CPU,
             ASSETS,
-            PUBLISH);
+            PUBLISH,
+            TAKES);
 
     // Ratios. Higher is better in all of them.
 

@@ -1,10 +1,9 @@
 package dev.fairing.bench.harness;
 
 import dev.fairing.bench.resources.Setup;
+import dev.fairing.testkit.Ports;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,14 +35,16 @@ final class Launcher {
     }
 
     RunningServer start(Server server, Call firstCall, Run run) throws IOException, InterruptedException {
+        RunningServer running = launch(server, run);
+        running.awaitFirstReply(firstCall);
+        return running;
+    }
+
+    /** Does not wait for it to listen. */
+    RunningServer launch(Server server, Run run) throws IOException {
         Path home = Files.createTempDirectory(folder, server.name());
-        int port;
-        int adminPort;
-        try (ServerSocket first = freePort();
-                ServerSocket second = freePort()) {
-            port = first.getLocalPort();
-            adminPort = second.getLocalPort();
-        }
+        int port = Ports.free();
+        int adminPort = Ports.free();
         List<String> command = new ArrayList<>();
         command.add(JAVA);
         command.addAll(JVM_OPTIONS);
@@ -60,9 +61,7 @@ final class Launcher {
         command.addAll(server.jvmOptions());
         command.addAll(program(server));
         ProcessBuilder process = Children.command(command).directory(home.toFile());
-        RunningServer running = new RunningServer(server, process, home, new Client(port), adminPort);
-        running.awaitFirstReply(firstCall);
-        return running;
+        return new RunningServer(server, process, home, new Client(port), adminPort);
     }
 
     private static Path built(String module, String file) {
@@ -95,9 +94,5 @@ final class Launcher {
                 "-cp",
                 classPath + File.pathSeparator + generated,
                 server.entry());
-    }
-
-    static ServerSocket freePort() throws IOException {
-        return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     }
 }

@@ -5,8 +5,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fairing.bench.resources.Setup;
 import dev.fairing.content.coding.Coding;
+import dev.fairing.testkit.Ports;
 import java.io.IOException;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,9 +25,7 @@ final class Nginx implements AutoCloseable {
         Path home = Files.createTempDirectory(run.scratch(), "nginx");
         Files.write(home.resolve("view.json"), json);
         Files.write(home.resolve("view.json.gz"), Coding.GZIP.encode(json, Coding.Effort.EACH_UPDATE));
-        try (ServerSocket free = Launcher.freePort()) {
-            client = new Client(free.getLocalPort());
-        }
+        client = new Client(Ports.free());
         String temporary = Stream.of("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
                 .map(kind -> kind + "_temp_path " + kind + ";")
                 .collect(Collectors.joining(" "));

@@ -20,13 +20,18 @@ record Publishing(Call firstCall) implements Work {
     private static final double MOST_P99_MILLIS = 250;
 
     @Override
+    public boolean startsItsServers() {
+        return true;
+    }
+
+    @Override
     public void measure(Case chosen, List<RunningServer> servers, Run run) throws IOException, InterruptedException {
         double[] millis = new double[WARM_UP + MEASURED];
         try (Kafka kafka = new Kafka(Files.createTempDirectory(run.scratch(), "broker"));
                 ViewPublisher publisher = new ViewPublisher(kafka.address(), "fairing-views", Map.of())) {
             RunningServer server = run.launcher()
                     .start(
-                            servers.get(0).server().variant("on Kafka", "-Dbench.kafka=" + kafka.address()),
+                            chosen.servers().get(0).variant("on Kafka", "-Dbench.kafka=" + kafka.address()),
                             firstCall,
                             run);
             for (int revision = 0; revision < millis.length; revision++) {

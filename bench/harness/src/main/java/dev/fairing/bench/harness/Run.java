@@ -12,6 +12,10 @@ record Run(
         Profiler profiler,
         Report report,
         Path scratch) {
+    Run unpinned() {
+        return new Run(options, Mode.UNPINNED, machine, launcher, wrk, profiler, report, scratch);
+    }
+
     Charts charts() {
         return new Charts(options.charts);
     }

@@ -44,6 +44,10 @@ final class RunningServer {
         return client;
     }
 
+    Path home() {
+        return home;
+    }
+
     int adminPort() {
         return adminPort;
     }

@@ -8,5 +8,10 @@ interface Work {
     /** A request that shows that a server is ready for this work. */
     Call firstCall();
 
+    /** Whether its servers need something first, so that it starts them itself and is given none. */
+    default boolean startsItsServers() {
+        return false;
+    }
+
     void measure(Case chosen, List<RunningServer> servers, Run run) throws IOException, InterruptedException;
 }

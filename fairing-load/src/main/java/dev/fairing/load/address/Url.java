@@ -1,4 +1,4 @@
-package dev.fairing.load.http;
+package dev.fairing.load.address;
 
 import dev.fairing.load.run.LoadException;
 import java.net.URI;
@@ -8,8 +8,9 @@ import java.net.URISyntaxException;
 public record Url(URI uri) {
     public static Url parse(String text) {
         URI uri = uriOf(text.contains("://") ? text : "http://" + text);
-        if (!"http".equalsIgnoreCase(uri.getScheme()) && !"https".equalsIgnoreCase(uri.getScheme())) {
-            throw new LoadException("The URL " + text + " must start with http:// or https://.");
+        if (!String.valueOf(uri.getScheme()).matches("(?i)https?|tokens(\\+tls)?")) {
+            throw new LoadException(
+                    "The URL " + text + " must start with http://, https://, tokens:// or tokens+tls://.");
         }
         if (uri.getRawUserInfo() != null) {
             throw new LoadException(
@@ -30,16 +31,21 @@ public record Url(URI uri) {
     }
 
     public boolean secure() {
-        return uri.getScheme().equalsIgnoreCase("https");
+        return uri.getScheme().equalsIgnoreCase("https") || uri.getScheme().equalsIgnoreCase("tokens+tls");
+    }
+
+    /** Whether it names a token server, and a key on it. */
+    public boolean isTokens() {
+        return uri.getScheme().regionMatches(true, 0, "tokens", 0, 6);
     }
 
     /** Without the brackets of an IPv6 address. */
-    String host() {
+    public String host() {
         return uri.getHost().replaceAll("[\\[\\]]", "");
     }
 
-    int port() {
-        return uri.getPort() > 0 ? uri.getPort() : secure() ? 443 : 80;
+    public int port() {
+        return uri.getPort() > 0 ? uri.getPort() : isTokens() ? 8088 : secure() ? 443 : 80;
     }
 
     public String target() {

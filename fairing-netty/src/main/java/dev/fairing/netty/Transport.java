@@ -1,4 +1,4 @@
-package dev.fairing.load.generator;
+package dev.fairing.netty;
 
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoopGroup;
@@ -12,20 +12,20 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 
-/** epoll where it loads, and NIO elsewhere, whose timers are only good to a millisecond. */
+/** epoll where it loads, and NIO elsewhere. */
 public final class Transport {
     private static final boolean EPOLL = Epoll.isAvailable();
 
     private Transport() {}
 
-    public static EventLoopGroup loops(int threads, String name) {
+    public static EventLoopGroup loops(int threads, String name, boolean daemon) {
         return new MultiThreadIoEventLoopGroup(
                 threads,
-                new DefaultThreadFactory(name, true),
+                new DefaultThreadFactory(name, daemon),
                 EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     }
 
-    static Class<? extends Channel> client() {
+    public static Class<? extends Channel> client() {
         return EPOLL ? EpollSocketChannel.class : NioSocketChannel.class;
     }
 

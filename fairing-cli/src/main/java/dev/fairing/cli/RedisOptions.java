@@ -1,0 +1,50 @@
+package dev.fairing.cli;
+
+import dev.fairing.tokens.TokenServiceBuilder;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How to reach the Redis of a token server, and what to wait for there. */
+final class RedisOptions {
+    @Option(
+            names = "--redis",
+            paramLabel = "URI",
+            description =
+                    "redis://HOST:PORT for one node or a cluster, or redis-sentinel://HOST:PORT,HOST:PORT#MASTER. With rediss for TLS.")
+    private @Nullable String uri;
+
+    @Option(names = "--redis-password-file", paramLabel = "FILE", description = "A file that holds its password.")
+    private @Nullable Path password;
+
+    @Option(
+            names = "--sentinel-password-file",
+            paramLabel = "FILE",
+            description = "A file that holds the Sentinels' own password.")
+    private @Nullable Path sentinelPassword;
+
+    @Option(
+            names = "--redis-cacert",
+            paramLabel = "FILE",
+            description = "A PEM file of the certificates by which to trust Redis.")
+    private @Nullable Path authorities;
+
+    @Option(names = "--wait-replicas", paramLabel = "N", description = "Grant only what so many replicas have (WAIT).")
+    private int replicas;
+
+    @Option(names = "--wait-disk", description = "Grant only what is on their disks and the master's (WAITAOF).")
+    private boolean disk;
+
+    boolean isSet() {
+        return uri != null;
+    }
+
+    void applyTo(TokenServiceBuilder service) {
+        service.waitForReplicas(replicas).waitForDisk(disk);
+        Optional.ofNullable(uri).ifPresent(service::redis);
+        Optional.ofNullable(password).map(SecretFiles::read).ifPresent(service::redisPassword);
+        Optional.ofNullable(sentinelPassword).map(SecretFiles::read).ifPresent(service::sentinelPassword);
+        Optional.ofNullable(authorities).ifPresent(service::redisAuthorities);
+    }
+}

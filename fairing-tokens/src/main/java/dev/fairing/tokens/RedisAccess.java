@@ -1,0 +1,232 @@
+package dev.fairing.tokens;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fairing.netty.Transport;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.cluster.ClusterClientOptions;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.cluster.RedisClusterURIUtil;
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.ArrayOutput;
+import io.lettuce.core.protocol.CommandType;
+import io.lettuce.core.protocol.ProtocolVersion;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.EventLoopGroupProvider;
+import io.lettuce.core.resource.Transports;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.concurrent.EventExecutorGroup;
+import io.netty.util.concurrent.ImmediateEventExecutor;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Lettuce, set up so that it neither reconnects nor repeats a command, and runs on the service's own event loop. */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class RedisAccess implements AutoCloseable {
+    static final Duration TIMEOUT = Duration.ofSeconds(3);
+    private static final int OLDEST_VERSION = 7;
+    /** Lettuce would read a name with no password as a password. */
+    private static final Pattern USER = Pattern.compile("://([^:@/]+)[^@/]*@");
+
+    /** The nodes to start from, or one URI with its Sentinels. */
+    final List<RedisURI> seeds;
+
+    private final ClientResources resources;
+    private final ClientOptions options;
+    private final RedisClient client;
+
+    RedisAccess(EventLoop loop, TokenServiceBuilder settings) {
+        seeds = parse(requireNonNull(settings.redis));
+        Matcher user = USER.matcher(settings.redis);
+        String name = user.find() ? URLDecoder.decode(user.group(1).replace("+", "%2B"), UTF_8) : null;
+        for (RedisURI seed : seeds) {
+            prepare(seed, name, settings.redisPassword);
+            seed.getSentinels().forEach(sentinel -> prepare(sentinel, null, settings.sentinelPassword));
+        }
+        SslOptions.Builder tls = SslOptions.builder();
+        if (settings.redisAuthorities != null) {
+            tls.trustManager(settings.redisAuthorities.toFile());
+        }
+        options = ClientOptions.builder()
+                .autoReconnect(false)
+                .protocolVersion(ProtocolVersion.RESP2)
+                .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
+                .socketOptions(SocketOptions.builder().connectTimeout(TIMEOUT).build())
+                .sslOptions(tls.build())
+                .build();
+        ClientResources.Builder shared = ClientResources.builder()
+                .computationThreadPoolSize(1)
+                .commandLatencyRecorder(io.lettuce.core.metrics.CommandLatencyRecorder.disabled());
+        // Lettuce prefers kqueue or io_uring if the application brings them, and then needs loops of its own.
+        if (Transports.socketChannelClass() == Transport.client()) {
+            shared.eventLoopGroupProvider(new Lent(loop));
+        }
+        resources = shared.build();
+        client = RedisClient.create(resources);
+        client.setOptions(options);
+    }
+
+    /** No message repeats the text, which may hold a password. */
+    private static List<RedisURI> parse(String text) {
+        String uri = text.contains("://") ? text.strip() : "redis://" + text.strip();
+        try {
+            if (uri.matches("rediss?-sentinel://.*")) {
+                return List.of(RedisURI.create(uri));
+            } else if (uri.matches("rediss?://.*,[^@]*")) {
+                return RedisClusterURIUtil.toRedisURIs(URI.create(uri));
+            } else if (uri.matches("rediss?://(.*@)?(\\[.*]|[^:@]+)(:\\d+)?([/?].*)?")) {
+                return List.of(RedisURI.create(uri));
+            }
+        } catch (IllegalArgumentException | IllegalStateException unreadable) {
+            // As for any other scheme.
+        }
+        throw new IllegalArgumentException(
+                "The Redis URI is not like redis://HOST:PORT, rediss://USER:PASSWORD@HOST:PORT,HOST:PORT or"
+                        + " redis-sentinel://HOST:PORT,HOST:PORT#MASTER. Percent-encode a password's special characters");
+    }
+
+    private static void prepare(RedisURI uri, @Nullable String user, @Nullable String password) {
+        uri.setTimeout(TIMEOUT);
+        if (password != null && user != null) {
+            uri.setAuthentication(user, password);
+        } else if (password != null) {
+            uri.setAuthentication(password);
+        }
+    }
+
+    /** A connection to a node that says it is a master. */
+    CompletionStage<StatefulRedisConnection<byte[], byte[]>> connect(RedisMasters.Address address) {
+        return open(address)
+                .thenCompose(connection -> hello(connection)
+                        .thenApply(hello -> {
+                            if (!"master".equals(hello.get("role"))) {
+                                throw new IllegalStateException("it is not a master");
+                            }
+                            return connection;
+                        })
+                        .whenComplete((unused, failure) -> {
+                            if (failure != null) {
+                                connection.closeAsync();
+                            }
+                        }));
+    }
+
+    CompletionStage<Boolean> isCluster(RedisMasters.Address address) {
+        return open(address)
+                .thenCompose(connection -> hello(connection)
+                        .whenComplete((hello, failure) -> connection.closeAsync())
+                        .thenApply(hello -> "cluster".equals(hello.get("mode"))));
+    }
+
+    private CompletionStage<StatefulRedisConnection<byte[], byte[]>> open(RedisMasters.Address address) {
+        RedisURI seed = seeds.get(0);
+        return client.connectAsync(
+                ByteArrayCodec.INSTANCE,
+                RedisURI.Builder.redis(address.host(), address.port())
+                        .withSsl(seed)
+                        .withAuthentication(seed)
+                        .withDatabase(seed.getDatabase())
+                        .withClientName("fairing-tokens")
+                        .withTimeout(TIMEOUT)
+                        .build());
+    }
+
+    /** HELLO tells what ROLE and INFO do, and no access list can forbid it. */
+    private static CompletionStage<Map<String, String>> hello(StatefulRedisConnection<byte[], byte[]> connection) {
+        return connection
+                .async()
+                .dispatch(CommandType.HELLO, new ArrayOutput<>(ByteArrayCodec.INSTANCE))
+                .toCompletableFuture()
+                .thenApply(RedisAccess::facts)
+                .orTimeout(TIMEOUT.toMillis(), MILLISECONDS);
+    }
+
+    private static Map<String, String> facts(List<Object> pairs) {
+        Map<String, String> facts = new HashMap<>();
+        for (int i = 0; i + 1 < pairs.size(); i += 2) {
+            if (pairs.get(i) instanceof byte[] name && pairs.get(i + 1) instanceof byte[] value) {
+                facts.put(new String(name, UTF_8), new String(value, UTF_8));
+            }
+        }
+        String version = facts.getOrDefault("version", "0");
+        if (Integer.parseInt(version.split("\\.", 2)[0]) < OLDEST_VERSION) {
+            throw new IllegalStateException("its version is " + version + ", and " + OLDEST_VERSION + " is needed");
+        }
+        return facts;
+    }
+
+    /** Asks the first Sentinel that answers. */
+    CompletionStage<RedisMasters.Address> askSentinels() {
+        RedisURI seed = seeds.get(0);
+        return client.connectSentinelAsync(StringCodec.UTF8, seed)
+                .thenCompose(sentinel -> sentinel.async()
+                        .getMasterAddrByName(seed.getSentinelMasterId())
+                        .toCompletableFuture()
+                        .thenApply(found -> {
+                            if (!(found instanceof InetSocketAddress master)) {
+                                throw new IllegalStateException(
+                                        "the Sentinel knows no master named " + seed.getSentinelMasterId());
+                            }
+                            return new RedisMasters.Address(master.getHostString(), master.getPort());
+                        })
+                        .orTimeout(TIMEOUT.toMillis(), MILLISECONDS)
+                        .whenComplete((found, failure) -> sentinel.closeAsync()));
+    }
+
+    RedisClusterClient clusterClient() {
+        RedisClusterClient cluster = RedisClusterClient.create(resources, seeds);
+        cluster.setOptions(ClusterClientOptions.builder(options).build());
+        return cluster;
+    }
+
+    @Override
+    public void close() {
+        client.shutdown(Duration.ZERO, TIMEOUT);
+        resources.shutdown(0, TIMEOUT.toSeconds(), SECONDS).awaitUninterruptibly();
+    }
+
+    /** With the sockets of both sides on one thread, a request wakes no other. The service stops the loop itself. */
+    private record Lent(EventLoop loop) implements EventLoopGroupProvider {
+        @Override
+        public <T extends EventLoopGroup> T allocate(Class<T> type) {
+            return type.cast(loop.parent());
+        }
+
+        @Override
+        public int threadPoolSize() {
+            return 1;
+        }
+
+        @Override
+        public io.netty.util.concurrent.Future<Boolean> release(
+                EventExecutorGroup group, long quiet, long timeout, TimeUnit unit) {
+            return shutdown(quiet, timeout, unit);
+        }
+
+        @Override
+        public io.netty.util.concurrent.Future<Boolean> shutdown(long quiet, long timeout, TimeUnit unit) {
+            return ImmediateEventExecutor.INSTANCE.newSucceededFuture(true);
+        }
+    }
+}

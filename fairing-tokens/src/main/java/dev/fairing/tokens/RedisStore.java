@@ -1,0 +1,189 @@
+package dev.fairing.tokens;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Stocks in Redis. Each key has at most one script call in flight, and the requests that arrive meanwhile go together
+ * into the next. A request is sent again only if it has an id, or is known not to have run.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class RedisStore implements Store {
+    private static final Logger LOG = LoggerFactory.getLogger(TokenService.class);
+    /** Redis does nothing else during a call, and with fewer it works while the last replies are on their way. */
+    private static final int MAX_BATCH = Integer.getInteger("batch", 128);
+
+    private static final long RETRY_MILLIS = 50;
+    private static final long FAULT_NANOS = SECONDS.toNanos(3);
+
+    private final EventLoop loop;
+    private final long windowMillis;
+    private final RedisAccess access;
+    private final RedisMasters masters;
+    private final Durability durability;
+    private final Duration silence;
+    private final Map<String, Lane> lanes = new HashMap<>();
+    private final Map<RedisMasters.Address, RedisNode> nodes = new HashMap<>();
+    private final AtomicLong scriptCalls = new AtomicLong();
+    private final AtomicLong faults = new AtomicLong();
+
+    private volatile @Nullable String lastFault;
+    private volatile long lastFaultAt;
+
+    RedisStore(EventLoop loop, TokenServiceBuilder settings) {
+        this.loop = loop;
+        windowMillis = settings.idWindow.toMillis();
+        Duration half = settings.deadline.dividedBy(2);
+        durability = new Durability(settings.replicas, settings.disk, half);
+        silence = Duration.ofMillis(Math.max(1000, half.toMillis())).plus(durability.isWanted() ? half : Duration.ZERO);
+        access = new RedisAccess(loop, settings);
+        try {
+            masters = new RedisMasters(loop, access);
+        } catch (RuntimeException e) {
+            access.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void run(Call call) {
+        Lane lane = lanes.get(call.request.key);
+        if (lane == null) {
+            lane = new Lane(call.request.key);
+            lanes.put(lane.key, lane);
+            // After the other requests of this turn of the loop.
+            loop.execute(lane::send);
+        }
+        lane.waiting.add(call);
+    }
+
+    /** The requests of one key. It exists while it has any, and then always has one step under way. */
+    private final class Lane implements RedisNode.Listener {
+        final String key;
+        final Deque<Call> waiting = new ArrayDeque<>();
+        private final byte[][] keys;
+
+        Lane(String key) {
+            this.key = key;
+            keys = ScriptCall.keysOf(key);
+        }
+
+        void send() {
+            List<Call> batch = new ArrayList<>(Math.min(MAX_BATCH, waiting.size()));
+            while (batch.size() < MAX_BATCH && !waiting.isEmpty()) {
+                Call next = waiting.remove();
+                if (!next.done) {
+                    batch.add(next);
+                }
+            }
+            if (batch.isEmpty()) {
+                lanes.remove(key);
+                return;
+            }
+            ScriptCall script = new ScriptCall(keys, batch, windowMillis);
+            RedisMasters.Address master = masters.of(keys[0]);
+            if (master == null) {
+                failed(script, new RedisFault(RedisFault.Kind.NOT_RUN, "No master of the cluster has the key's slot"));
+                return;
+            }
+            scriptCalls.incrementAndGet();
+            node(master).run(script, this);
+        }
+
+        @Override
+        public void answered(ScriptCall script, byte[] reply, @Nullable String unconfirmed) {
+            if (reply.length == 0) {
+                putBack(script);
+                send();
+                return;
+            }
+            send();
+            if (unconfirmed != null) {
+                note(unconfirmed);
+            }
+            script.read(
+                    reply,
+                    (call, result) -> call.finish(
+                            unconfirmed != null && call.request.operation.changes()
+                                    ? TokenResult.failed(call.request, Outcome.OUTCOME_UNKNOWN, unconfirmed)
+                                    : result));
+        }
+
+        @Override
+        public void failed(ScriptCall script, RedisFault fault) {
+            note(fault.message());
+            masters.refresh();
+            loop.schedule(this::send, RETRY_MILLIS, MILLISECONDS);
+            for (Call call : script.calls) {
+                call.uncertain |= fault.kind() == RedisFault.Kind.LOST;
+                if (fault.kind() == RedisFault.Kind.FULL) {
+                    call.fail(Outcome.OVERLOADED, fault.message());
+                } else if (fault.kind() == RedisFault.Kind.BROKEN || (call.uncertain && !call.request.isRepeatable())) {
+                    call.fail(Outcome.OUTCOME_UNKNOWN, fault.message());
+                }
+            }
+            putBack(script);
+        }
+
+        private void putBack(ScriptCall script) {
+            for (int i = script.calls.size() - 1; i >= 0; i--) {
+                waiting.addFirst(script.calls.get(i));
+            }
+        }
+    }
+
+    private RedisNode node(RedisMasters.Address master) {
+        RedisNode node = nodes.get(master);
+        if (node == null || node.isClosed()) {
+            nodes.values().removeIf(RedisNode::isClosed);
+            node = new RedisNode(loop, master, access.connect(master), durability, silence);
+            nodes.put(master, node);
+        }
+        return node;
+    }
+
+    private void note(String fault) {
+        faults.incrementAndGet();
+        if (fault().isEmpty()) {
+            LOG.warn("{}", fault);
+        }
+        lastFaultAt = System.nanoTime();
+        lastFault = fault;
+    }
+
+    @Override
+    public String delay() {
+        return fault().orElse("Redis has not answered in time");
+    }
+
+    @Override
+    public Optional<String> fault() {
+        return Optional.ofNullable(lastFault).filter(unused -> System.nanoTime() - lastFaultAt < FAULT_NANOS);
+    }
+
+    @Override
+    public Map<String, LongSupplier> meters() {
+        return Map.of("redis.calls", scriptCalls::get, "redis.faults", faults::get);
+    }
+
+    @Override
+    public void close() {
+        masters.close();
+        access.close();
+    }
+}

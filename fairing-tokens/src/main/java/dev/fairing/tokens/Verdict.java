@@ -1,0 +1,27 @@
+package dev.fairing.tokens;
+
+/** What a stock says to a request. Redis stores the position in this list, so only add at its end. */
+enum Verdict {
+    GRANTED(Outcome.GRANTED, ""),
+    SOLD_OUT(Outcome.SOLD_OUT, ""),
+    UNKNOWN_KEY(Outcome.UNKNOWN_KEY, "No stock has this key"),
+    KEY_EXISTS(Outcome.CONFLICT, "The key has a stock already. Restock it, or delete it first"),
+    NOT_TAKEN(Outcome.CONFLICT, "Fewer tokens were taken than this would release"),
+    TOO_MANY(Outcome.INVALID, "A stock can hold at most " + TokenRequest.MAX_COUNT + " tokens"),
+    RESERVATION_EXISTS(Outcome.CONFLICT, "The stock has a reservation of this name already"),
+    UNKNOWN_RESERVATION(
+            Outcome.UNKNOWN_RESERVATION, "The reservation was never made, has expired, or was committed or cancelled"),
+    ID_REUSED(Outcome.INVALID, "The id was used on this key with other arguments");
+
+    private final Outcome outcome;
+    private final String message;
+
+    Verdict(Outcome outcome, String message) {
+        this.outcome = outcome;
+        this.message = message;
+    }
+
+    TokenResult result(TokenRequest request, long remaining, boolean replayed) {
+        return new TokenResult(request, outcome, remaining, replayed, message);
+    }
+}
