@@ -9,9 +9,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,7 @@ import org.slf4j.LoggerFactory;
 final class RedisStore implements Store {
     private static final Logger LOG = LoggerFactory.getLogger(TokenService.class);
     /** Redis does nothing else during a call, and with fewer it works while the last replies are on their way. */
-    private static final int MAX_BATCH = Integer.getInteger("batch", 128);
+    private static final int MAX_BATCH = 128;
 
     private static final long RETRY_MILLIS = 50;
     private static final long FAULT_NANOS = SECONDS.toNanos(3);
@@ -85,9 +87,12 @@ final class RedisStore implements Store {
 
         void send() {
             List<Call> batch = new ArrayList<>(Math.min(MAX_BATCH, waiting.size()));
-            while (batch.size() < MAX_BATCH && !waiting.isEmpty()) {
-                Call next = waiting.remove();
-                if (!next.done) {
+            // The script does not look for an id among those of its own call.
+            Set<String> ids = new HashSet<>(2 * Math.min(MAX_BATCH, waiting.size()));
+            for (Call next; batch.size() < MAX_BATCH && (next = waiting.peek()) != null; waiting.remove()) {
+                if (!next.done && !next.request.id.isEmpty() && !ids.add(next.request.id)) {
+                    break;
+                } else if (!next.done) {
                     batch.add(next);
                 }
             }

@@ -2,8 +2,9 @@
 -- Runs a batch of requests on one stock, in order. docs/tokens.md describes the keys.
 -- By the first line, a replica or a full Redis refuses the script before it begins, and never halfway.
 --
--- ARGV: the id window in ms; the number of requests; the id of each, or ''; and then the arguments in runs, each
--- as how many requests share them and as "LETTER QUANTITY TTL RESERVATION" with no space after the letter.
+-- ARGV: the id window in ms; the number of requests; the id of each, no two the same, or ''; and then the arguments
+-- in runs, each as how many requests share them and as a text such as "h2 60000 basket": an Operation's letter,
+-- the quantity, the time to live and the reservation.
 -- Reply: a record for each request, or '' if nothing ran because expired reservations are still being returned.
 -- Record: a Verdict's position as a byte, plus 128 in a replay; what remains, as a double; and the arguments.
 
@@ -63,12 +64,12 @@ local function reserve(quantity, ttl, name)
   return GRANTED
 end
 
+-- A take that succeeds never comes here.
 local function apply(letter, quantity, ttl, name)
   if letter == 'n' then return register(quantity, ttl) end
   if remaining < 0 then return UNKNOWN_KEY end
   if letter == 't' then
-    if quantity > remaining then return SOLD_OUT end
-    remaining = remaining - quantity
+    return SOLD_OUT
   elseif letter == 'b' then
     if quantity > total - remaining - reserved then return NOT_TAKEN end
     remaining = remaining + quantity
@@ -118,20 +119,25 @@ if has_ids then
   end
 end
 
-local replies, fresh, done = {}, {}, 0
+local replies, done = {}, 0
 for run = count + 3, #ARGV, 2 do
   local arguments = ARGV[run + 1]
   local letter, quantity, ttl, name = string.match(arguments, '^(.)(%d+) (%d+) (.*)$')
   quantity, ttl = tonumber(quantity), tonumber(ttl)
   for i = done + 1, done + ARGV[run] do
     local id = ARGV[i + 2]
-    local first = id ~= '' and (newer[i + 1] or older[i + 1] or fresh[id])
+    local first = id ~= '' and (newer[i + 1] or older[i + 1])
     if not first then
-      local verdict = apply(letter, quantity, ttl, name)
+      local verdict = GRANTED
+      if letter == 't' and quantity <= remaining then
+        remaining = remaining - quantity
+      else
+        verdict = apply(letter, quantity, ttl, name)
+      end
       local record = pack('>Bdc0', verdict, remaining, arguments)
       replies[i] = record
       if id ~= '' then
-        fresh[id], records[size + 1], records[size + 2], size = record, id, record, size + 2
+        records[size + 1], records[size + 2], size = id, record, size + 2
       end
     elseif string.sub(first, 10) == arguments then
       replies[i] = string.char(string.byte(first) + 128) .. string.sub(first, 2)

@@ -64,6 +64,8 @@ final class Catalog {
     static final Server TOKENS = Server.mainClass("fairing", "Fairing", "tokens", "FairingTokens");
     static final Server TOKENS_NETTY =
             Server.mainClass("netty", "Netty and protobuf, a script a request", "tokens", "ScriptEach");
+    static final Server TOKENS_GATHERED = TOKENS_NETTY.sibling(
+            "netty-gathered", "Netty and protobuf, a script a request, gathered writes", "-Dbench.gather=true");
     static final Server TOKENS_SPRING =
             Server.mainClass("spring", "Spring MVC and JSON, a script a request", "spring", "SpringTokens");
 
@@ -187,8 +189,8 @@ final class Catalog {
             "From publishing a 600 kB view to Kafka until it is served",
             new Publishing(HELLO),
             FAIRING_CONTENT);
-    static final Case TAKES =
-            Case.of("tokens", "Takes from one hot key", new Takes(HELLO), TOKENS, TOKENS_NETTY, TOKENS_SPRING);
+    static final Case TAKES = Case.of(
+            "tokens", "Takes from one hot key", new Takes(HELLO), TOKENS, TOKENS_NETTY, TOKENS_GATHERED, TOKENS_SPRING);
 
     static final List<Case> CASES = List.of(
             GREETING,

@@ -166,6 +166,7 @@ record Takes(Call firstCall) implements Work {
         }
         Map<String, Ratio.Target> targets = Map.of(
                 Catalog.TOKENS_NETTY.title(), new Ratio.Target(3, OptionalDouble.of(6)),
+                Catalog.TOKENS_GATHERED.title(), new Ratio.Target(3, OptionalDouble.of(6)),
                 Catalog.TOKENS_SPRING.title(), new Ratio.Target(6, OptionalDouble.of(12)));
         byTitle.forEach((title, theirs) -> {
             Spread rates = Ratio.divide(each(ours, Figures::rate), each(theirs, Figures::rate));
@@ -178,7 +179,7 @@ record Takes(Call firstCall) implements Work {
                             rates,
                             targets.get(title),
                             cold.isEmpty());
-            if (title.equals(Catalog.TOKENS_NETTY.title())) {
+            if (title.startsWith(Catalog.TOKENS_NETTY.title())) {
                 Spread times = Ratio.divide(each(theirs, Figures::aloneMicros), each(ours, Figures::aloneMicros));
                 run.report()
                         .ratio(

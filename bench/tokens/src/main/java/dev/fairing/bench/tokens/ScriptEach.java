@@ -17,6 +17,7 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.protobuf.ProtobufDecoder;
@@ -26,8 +27,8 @@ import io.netty.handler.codec.protobuf.ProtobufVarint32LengthFieldPrepender;
 import io.netty.handler.flush.FlushConsolidationHandler;
 
 /**
- * The usual design, tuned: a script for each take, with no id and no log. The scripts are pipelined on one connection,
- * which keeps the replies in order, and both sides gather their writes.
+ * The usual design: a script for each take, with no id and no log. The scripts are pipelined on one connection, which
+ * keeps the replies in order. With {@code bench.gather}, the writes to each socket are gathered too.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class ScriptEach extends SimpleChannelInboundHandler<Request> {
@@ -75,7 +76,9 @@ public final class ScriptEach extends SimpleChannelInboundHandler<Request> {
     }
 
     private static ChannelHandler gatherer() {
-        return new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true);
+        return Boolean.getBoolean("bench.gather")
+                ? new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true)
+                : new ChannelInboundHandlerAdapter();
     }
 
     @Override
