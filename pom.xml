@@ -5,7 +5,7 @@
 
   <groupId>dev.fairing</groupId>
   <artifactId>fairing-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Fairing</name>
   <description>Jakarta REST resources at the cost of a hand-written Netty handler</description>
@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>fairing-bom</module>
     <module>fairing-core</module>
     <module>testkit</module>
     <module>fairing-netty</module>
@@ -34,9 +35,7 @@
     <module>examples/greeting</module>
     <module>examples/standalone</module>
     <module>examples/dropwizard</module>
-    <module>examples/languages</module>
-    <module>bench</module>
-    <module>tck</module>
+    <module>examples/manual</module>
   </modules>
 
   <properties>
@@ -45,6 +44,7 @@
     <dropwizard.version>5.0.2</dropwizard.version>
     <netty.version>4.2.21.Final</netty.version>
     <protobuf.version>4.36.2</protobuf.version>
+    <brotli4j.version>1.24.0</brotli4j.version>
     <micrometer.version>1.18.0</micrometer.version>
     <!-- The last Error Prone that runs on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
@@ -92,7 +92,7 @@
       <dependency>
         <groupId>com.aayushatharva.brotli4j</groupId>
         <artifactId>brotli4j</artifactId>
-        <version>1.24.0</version>
+        <version>${brotli4j.version}</version>
       </dependency>
       <dependency>
         <groupId>com.github.luben</groupId>
@@ -274,6 +274,55 @@
           </executions>
         </plugin>
         <plugin>
+          <!-- A library lists this plug-in and the next. -->
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <quiet>true</quiet>
+            <doclint>all,-missing</doclint>
+            <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            <!-- The API, as docs/releases.md has it. -->
+            <sourceFileIncludes>
+              <include>dev/fairing/NonBlocking.java</include>
+              <include>dev/fairing/LinkException.java</include>
+              <include>dev/fairing/netty/Tls.java</include>
+              <include>dev/fairing/netty/accesslog/AccessLogOptions.java</include>
+              <include>dev/fairing/netty/accesslog/LogSink.java</include>
+              <include>dev/fairing/standalone/*.java</include>
+              <include>dev/fairing/dropwizard/*.java</include>
+              <include>dev/fairing/content/*.java</include>
+              <include>dev/fairing/assets/*.java</include>
+              <include>dev/fairing/views/*.java</include>
+              <include>dev/fairing/tokens/*.java</include>
+            </sourceFileIncludes>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -290,6 +339,15 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- What an installation does not need, and would download much for. bin/test and bin/bench turn it on. -->
+      <id>all</id>
+      <modules>
+        <module>examples/languages</module>
+        <module>bench</module>
+        <module>tck</module>
+      </modules>
+    </profile>
     <profile>
       <!-- Spotless and Error Prone on all code, NullAway on the source alone. bin/test turns it on. -->
       <id>lint</id>
@@ -349,6 +407,59 @@
                     <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- bin/check-api gives the folder of an earlier commit's jars. -->
+      <id>api</id>
+      <activation>
+        <property>
+          <name>api.baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${api.baseline}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <!-- The API, as docs/releases.md has it. -->
+                <includes>
+                  <include>dev.fairing.NonBlocking</include>
+                  <include>dev.fairing.LinkException</include>
+                  <include>dev.fairing.netty.Tls</include>
+                  <include>dev.fairing.netty.accesslog.AccessLogOptions</include>
+                  <include>dev.fairing.netty.accesslog.LogSink</include>
+                  <include>dev.fairing.standalone</include>
+                  <include>dev.fairing.dropwizard</include>
+                  <include>dev.fairing.content</include>
+                  <include>dev.fairing.assets</include>
+                  <include>dev.fairing.views</include>
+                  <include>dev.fairing.tokens</include>
+                </includes>
+                <includeExclusively>true</includeExclusively>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -6,11 +6,15 @@
   <parent>
     <groupId>dev.fairing</groupId>
     <artifactId>fairing-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.1.0</version>
   </parent>
 
   <artifactId>fairing-load</artifactId>
   <description>An open-loop load generator that names the bottleneck, and its reports</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -35,7 +35,7 @@ final class KafkaOptions {
         if (servers != null || topic != null || config != null) {
             views.kafka(servers())
                     .topic(requireNonNullElse(topic, ViewsBuilder.DEFAULT_TOPIC))
-                    .kafkaSettings(settings());
+                    .kafkaConfig(settings());
         }
     }
 

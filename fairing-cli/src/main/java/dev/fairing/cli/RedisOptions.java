@@ -30,10 +30,13 @@ final class RedisOptions {
             description = "A PEM file of the certificates by which to trust Redis.")
     private @Nullable Path authorities;
 
-    @Option(names = "--wait-replicas", paramLabel = "N", description = "Grant only what so many replicas have (WAIT).")
+    @Option(
+            names = "--wait-for-replicas",
+            paramLabel = "N",
+            description = "Grant only what so many replicas have (WAIT).")
     private int replicas;
 
-    @Option(names = "--wait-disk", description = "Grant only what is on their disks and the master's (WAITAOF).")
+    @Option(names = "--wait-for-disk", description = "Grant only what is on their disks and the master's (WAITAOF).")
     private boolean disk;
 
     boolean isSet() {

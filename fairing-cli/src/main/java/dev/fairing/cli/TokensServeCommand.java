@@ -121,7 +121,7 @@ final class TokensServeCommand implements Callable<Integer> {
         Optional.ofNullable(deadline).ifPresent(service::deadline);
         Optional.ofNullable(idWindow).ifPresent(service::idWindow);
         Optional.ofNullable(changeLog).ifPresent(service::changeLog);
-        Optional.ofNullable(maxBytes).ifPresent(service::maxBytes);
+        Optional.ofNullable(maxBytes).ifPresent(service::maxMemory);
         return service;
     }
 

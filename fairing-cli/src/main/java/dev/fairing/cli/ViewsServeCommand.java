@@ -121,10 +121,10 @@ final class ViewsServeCommand implements Callable<Integer> {
         ViewsBuilder views = Views.builder();
         projections.forEach(views::projection);
         kafka.applyTo(views);
-        Optional.ofNullable(maxBytes).ifPresent(views::maxBytes);
+        Optional.ofNullable(maxBytes).ifPresent(views::maxMemory);
         Optional.ofNullable(cassandra).ifPresent(views::cassandra);
         Optional.ofNullable(keyspace).ifPresent(views::keyspace);
-        Optional.ofNullable(cassandraConfig).ifPresent(views::cassandraSettings);
+        Optional.ofNullable(cassandraConfig).ifPresent(views::cassandraConfig);
         Optional.ofNullable(maxAge).ifPresent(views::maxAge);
         return views;
     }

@@ -29,7 +29,7 @@ record Jvm(Process process, Path out, Path err) implements AutoCloseable {
     static Jvm load(Path folder, String arguments) throws IOException {
         return start(
                 folder,
-                List.of("@../bin/load.options", "-Dfairing.terminal=true"),
+                List.of("@src/package/bin/load.options", "-Dfairing.terminal=true"),
                 Main.class,
                 List.of(("load " + arguments).split(" +", -1)));
     }

@@ -93,7 +93,7 @@ class ServersTest {
             views serve --cassandra 127.0.0.1:x            | not like host
             views publish k pom.xml                        | needs --kafka
             views publish k pom.xml --kafka 127.0.0.1      | Cannot use Kafka
-            tokens serve --wait-replicas 1                 | need a Redis URI
+            tokens serve --wait-for-replicas 1                 | need a Redis URI
             tokens serve --redis ftp://localhost           | URI is not like
             tokens serve --deadline 5                      | not like 500ms
             tokens serve --id-window 1s                    | shorter than the deadline

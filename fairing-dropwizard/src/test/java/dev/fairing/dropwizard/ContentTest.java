@@ -9,11 +9,14 @@ import dev.fairing.testkit.AssetsContract;
 import dev.fairing.testkit.CompressionContract;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
+import dev.fairing.tokens.TokenService;
+import dev.fairing.tokens.TokensResource;
 import dev.fairing.views.Views;
 import dev.fairing.views.ViewsAdminResource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -21,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Compression, assets and views inside Dropwizard, with its own gzip left on. */
+/** Compression, assets, views and tokens inside Dropwizard, with its own gzip left on. */
 class ContentTest {
     @TempDir
     static Path folder;
@@ -37,6 +40,7 @@ class ContentTest {
     abstract static class Stored extends AssetsContract {
         private final Way way;
         private final Views views = Views.builder().start();
+        private final TokenService tokens = TokenService.builder().start();
         private Path site;
         private RunningService service;
 
@@ -51,12 +55,14 @@ class ContentTest {
             service = RunningService.of(way, own, RunningService.YAML, environment -> {
                 environment.jersey().register(new App(site));
                 environment.jersey().register(new ViewsAdminResource(views));
+                environment.jersey().register(new TokensResource(tokens));
             });
         }
 
         @AfterAll
         void stop() {
             service.close();
+            tokens.close();
         }
 
         @Override
@@ -67,6 +73,18 @@ class ContentTest {
         @Override
         protected Path site() {
             return site;
+        }
+
+        @Test
+        void aTokenIsTakenOnce() {
+            assertThat(RawClient.call(port(), "PUT /tokens/a?count=1", null).status())
+                    .isEqualTo(200);
+            assertThat(Stream.of("x", "x", "y")
+                            .map(id -> RawClient.call(port(), "POST /tokens/a/reduce", null, "Idempotency-Key: " + id)
+                                    .status()))
+                    .containsExactly(200, 200, 409);
+            assertThat(service.get("/tokens/a").text()).contains("\"remaining\":0");
+            assertThat(service.get("/tokens/b").summary()).startsWith("404").contains("unknown_key");
         }
 
         @Test

@@ -114,13 +114,11 @@ public final class Tls {
         return asking(ClientAuth.OPTIONAL, authorities);
     }
 
-    /** Whether clients are asked for certificates. */
-    public boolean asksClients() {
+    boolean asksClients() {
         return asksClients;
     }
 
-    /** An engine for one connection. */
-    public SSLEngine newEngine() {
+    SSLEngine newEngine() {
         return engines.get();
     }
 

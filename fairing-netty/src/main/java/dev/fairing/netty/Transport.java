@@ -11,8 +11,9 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import javax.net.ssl.SSLEngine;
 
-/** epoll where it loads, and NIO elsewhere. */
+/** The sockets of all of Fairing: epoll where it loads, and NIO elsewhere. */
 public final class Transport {
     private static final boolean EPOLL = Epoll.isAvailable();
 
@@ -31,5 +32,16 @@ public final class Transport {
 
     public static Class<? extends io.netty.channel.ServerChannel> server() {
         return EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class;
+    }
+
+    /** For one accepted connection. This and the next are here to keep them out of the API of {@link Tls}. */
+    public static SSLEngine serverEngine(Tls tls) {
+        SSLEngine engine = tls.newEngine();
+        engine.setUseClientMode(false);
+        return engine;
+    }
+
+    public static boolean asksForCertificates(Tls tls) {
+        return tls.asksClients();
     }
 }

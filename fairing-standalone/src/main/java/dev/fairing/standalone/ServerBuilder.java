@@ -8,6 +8,7 @@ import dev.fairing.core.request.BodyLimits;
 import dev.fairing.netty.HttpLimits;
 import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.Tls;
+import dev.fairing.netty.Transport;
 import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.standalone.entities.MoreEntities;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -353,7 +354,7 @@ public final class ServerBuilder {
 
     private List<Object> withOwnComponents() {
         List<Object> all = new ArrayList<>(components);
-        if (tls != null && tls.asksClients()) {
+        if (tls != null && Transport.asksForCertificates(tls)) {
             all.add(new ClientCertificates());
         }
         return all;

@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Future;
-import javax.net.ssl.SSLEngine;
 
 /** Serves a {@link TokenService} over TCP, in the protocol of tokens.proto. Close it before the service. */
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -55,9 +54,7 @@ public final class TokenServer implements AutoCloseable {
                             return;
                         }
                         if (tls != null) {
-                            SSLEngine engine = tls.newEngine();
-                            engine.setUseClientMode(false);
-                            socket.pipeline().addLast(new SslHandler(engine));
+                            socket.pipeline().addLast(new SslHandler(Transport.serverEngine(tls)));
                         }
                         connections.put(socket, new ServerConnection(socket, service.calls, secret, patience));
                         socket.closeFuture().addListener(closed -> connections.remove(socket));

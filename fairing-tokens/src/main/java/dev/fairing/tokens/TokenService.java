@@ -17,6 +17,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
@@ -34,7 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TokenService implements Tokens {
     /** It changes nothing, but goes the whole way of a change. */
-    private static final TokenRequest PROBE = TokenRequest.cancel("fairing-health", "none");
+    private static final TokenRequest PROBE =
+            TokenRequest.cancel("fairing-health", UUID.randomUUID().toString());
 
     private static final int START_SECONDS = 3;
 

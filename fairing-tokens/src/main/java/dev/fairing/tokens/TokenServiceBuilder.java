@@ -91,7 +91,7 @@ public final class TokenServiceBuilder {
     }
 
     /** What stocks, reservations and ids may take of the heap without Redis. Default: half of it. */
-    public TokenServiceBuilder maxBytes(long bytes) {
+    public TokenServiceBuilder maxMemory(long bytes) {
         if (bytes < 1) {
             throw new IllegalArgumentException("The memory for tokens is " + bytes + " bytes. Give at least 1");
         }

@@ -76,7 +76,7 @@ class ClientTest {
 
     @Test
     void aRefusalOfARetrySaysNothingOfTheLostAttempt() throws IOException {
-        try (TokenService full = TokenService.builder().maxBytes(1).start();
+        try (TokenService full = TokenService.builder().maxMemory(1).start();
                 TokenServer server = TokenServer.builder(full).port(0).start();
                 Proxy proxy = new Proxy(server.port());
                 TokenClient client =

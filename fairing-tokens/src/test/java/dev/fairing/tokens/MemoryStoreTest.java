@@ -21,7 +21,7 @@ class MemoryStoreTest extends StoreContract {
 
     @Test
     void aFullStoreRefusesAndForgetsNothing() {
-        try (TokenService tokens = settings().maxBytes(10_000).start()) {
+        try (TokenService tokens = settings().maxMemory(10_000).start()) {
             Served.expect(tokens, register("k", 1_000), GRANTED, 1_000);
             List<TokenResult> results = Served.all(tokens, 100, i -> reduce("k").withId("id" + i));
             long granted = results.stream().filter(TokenResult::granted).count();
@@ -35,7 +35,7 @@ class MemoryStoreTest extends StoreContract {
 
     @Test
     void whatHasExpiredOrEndedTakesNoRoom() throws InterruptedException {
-        try (TokenService tokens = settings().maxBytes(1_000).start()) {
+        try (TokenService tokens = settings().maxMemory(1_000).start()) {
             Served.expect(tokens, register("a", 5, Duration.ofMillis(300)), GRANTED, 5);
             Served.all(tokens, 2, i -> reserve("a", "r" + i, 1, Duration.ofHours(1)));
             Thread.sleep(400);

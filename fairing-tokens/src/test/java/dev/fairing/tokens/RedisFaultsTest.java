@@ -215,11 +215,15 @@ class RedisFaultsTest {
     }
 
     @Test
-    void waitingForTheDiskNeedsARedisThatWritesToOne() throws IOException {
-        assertThatThrownBy(on(redis().port()).waitForDisk(true)::start).hasMessageContaining("appendonly");
-        TokenService tokens =
-                withTen(on(redis("appendonly yes", "appendfsync always").port()).waitForDisk(true));
-        expect(tokens, reduce("k"), GRANTED, 9);
+    void waitingForTheDiskNeedsARedisThatCanConfirmIt() throws IOException {
+        assertThatThrownBy(on(redis().port()).waitForDisk(true)::start).hasMessageContaining("cannot confirm");
+        Redis redis = redis("appendonly yes", "appendfsync always");
+        TokenServiceBuilder settings = on(redis.port()).waitForDisk(true);
+        if (redis.call("INFO server").contains("redis_version:7.0.")) {
+            assertThatThrownBy(settings::start).hasMessageContaining("unknown command 'WAITAOF'");
+        } else {
+            expect(withTen(settings), reduce("k"), GRANTED, 9);
+        }
     }
 
     @Test

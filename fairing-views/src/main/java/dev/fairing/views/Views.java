@@ -45,14 +45,14 @@ public final class Views implements AutoCloseable {
         named = fields;
         CassandraSession cassandra = settings.cassandra.isEmpty()
                 ? null
-                : new CassandraSession(settings.cassandra, settings.keyspace, settings.cassandraSettings);
+                : new CassandraSession(settings.cassandra, settings.keyspace, settings.cassandraConfig);
         store = cassandra == null
                 ? new MemoryStore(settings.maxBytes)
                 : new CachedStore(new CassandraCopy(cassandra, parser), settings.maxBytes, settings.maxAge);
         try {
             topic = settings.kafka == null
                     ? null
-                    : new TopicReader(new Topic(settings.kafka, settings.topic, settings.kafkaSettings), store, parser);
+                    : new TopicReader(new Topic(settings.kafka, settings.topic, settings.kafkaConfig), store, parser);
         } catch (RuntimeException e) {
             store.close();
             throw e;

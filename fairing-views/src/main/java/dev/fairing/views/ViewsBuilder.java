@@ -25,21 +25,21 @@ public final class ViewsBuilder {
     String kafka;
 
     String topic = DEFAULT_TOPIC;
-    Map<String, String> kafkaSettings = Map.of();
+    Map<String, String> kafkaConfig = Map.of();
     List<InetSocketAddress> cassandra = List.of();
     String keyspace = "fairing";
 
     @Nullable
-    Path cassandraSettings;
+    Path cassandraConfig;
 
     Duration maxAge = Duration.ofMinutes(5);
 
     ViewsBuilder() {}
 
     /** The memory for views in all their codings; 256 MiB by default. It is direct memory, not heap. */
-    public ViewsBuilder maxBytes(long bytes) {
+    public ViewsBuilder maxMemory(long bytes) {
         if (bytes < 1) {
-            throw new IllegalArgumentException("maxBytes is " + bytes + ". It must be at least 1");
+            throw new IllegalArgumentException("maxMemory is " + bytes + ". It must be at least 1");
         }
         maxBytes = bytes;
         return this;
@@ -68,8 +68,8 @@ public final class ViewsBuilder {
     }
 
     /** Kafka's own client settings, such as those of security. */
-    public ViewsBuilder kafkaSettings(Map<String, String> settings) {
-        kafkaSettings = Map.copyOf(settings);
+    public ViewsBuilder kafkaConfig(Map<String, String> settings) {
+        kafkaConfig = Map.copyOf(settings);
         return this;
     }
 
@@ -100,8 +100,8 @@ public final class ViewsBuilder {
     }
 
     /** A file of the Cassandra driver's own settings, such as those of security. */
-    public ViewsBuilder cassandraSettings(Path file) {
-        cassandraSettings = file;
+    public ViewsBuilder cassandraConfig(Path file) {
+        cassandraConfig = file;
         return this;
     }
 

@@ -134,7 +134,7 @@ class BrokersTest {
                 .get();
         // The broker holds each fetch back for longer than a poll.
         try (Served served = new Served(
-                following().kafkaSettings(Map.of("fetch.min.bytes", "50000000", "fetch.max.wait.ms", "1500")))) {
+                following().kafkaConfig(Map.of("fetch.min.bytes", "50000000", "fetch.max.wait.ms", "1500")))) {
             Set<String> seen = ConcurrentHashMap.newKeySet();
             await().atMost(PATIENCE)
                     .pollInterval(Duration.ofMillis(5))
@@ -155,7 +155,7 @@ class BrokersTest {
         send(k, null);
         send(j, "2");
         for (int restart = 0; restart < 2; restart++) {
-            try (Served served = new Served(durable().maxBytes(1)).ready()) {
+            try (Served served = new Served(durable().maxMemory(1)).ready()) {
                 assertThat(List.of(served.get(k), served.get(k + "2"), served.get(j)))
                         .containsExactly("status 404", "status 404", "2");
             }
@@ -275,7 +275,7 @@ class BrokersTest {
 
     @Test
     void aRecordWithNoRoomIsUnavailableAndNeverStaleOrAbsent() throws Exception {
-        try (Served served = new Served(following().maxBytes(3_000)).ready()) {
+        try (Served served = new Served(following().maxMemory(3_000)).ready()) {
             String large = "\"" + "x".repeat(5_000) + "\"";
             served.put(k, "1");
             assertThat(served.put(k, large).status()).isEqualTo(507);

@@ -27,7 +27,7 @@ class ViewsTest {
     private static final String ORDER =
             "{\"id\": 7, \"items\": [{\"price\": 1.10, \"note\": \"" + "x".repeat(3000) + "\"}, {\"price\": 1e400}]}";
 
-    private final Served served = new Served(Views.builder().maxBytes(100_000).projection("brief", "id, items.price"));
+    private final Served served = new Served(Views.builder().maxMemory(100_000).projection("brief", "id, items.price"));
 
     @AfterEach
     void stop() {

@@ -31,7 +31,8 @@ final class Launcher {
                 .distinct()
                 .collect(Collectors.joining(","));
         System.err.println("Building " + modules);
-        Children.run(List.of("mvn", "-B", "-q", "-Pbench", "-Dmaven.test.skip", "-pl", modules, "-am", "package"), 1);
+        Children.run(
+                List.of("mvn", "-B", "-q", "-Pall,bench", "-Dmaven.test.skip", "-pl", modules, "-am", "package"), 1);
     }
 
     RunningServer start(Server server, Call firstCall, Run run) throws IOException, InterruptedException {

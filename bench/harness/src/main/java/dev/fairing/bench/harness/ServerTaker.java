@@ -13,6 +13,7 @@ import dev.fairing.load.http.Request;
 import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Pace;
 import dev.fairing.load.tokens.TokenProtocol;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +29,7 @@ record ServerTaker(RunningServer server, String count) implements Taker {
                 .ignoreException(java.net.ConnectException.class)
                 .until(() -> {
                     server.requireAlive();
-                    new Socket(Setup.HOST, server.client().port()).close();
+                    new Socket(InetAddress.getLoopbackAddress(), server.client().port()).close();
                     return true;
                 });
     }
