@@ -40,6 +40,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- True in the modules that are no library. -->
+    <maven.install.skip>false</maven.install.skip>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <dropwizard.version>5.0.2</dropwizard.version>
     <netty.version>4.2.21.Final</netty.version>
@@ -427,6 +429,7 @@
             <groupId>com.github.siom79.japicmp</groupId>
             <artifactId>japicmp-maven-plugin</artifactId>
             <configuration>
+              <skip>${maven.install.skip}</skip>
               <oldVersion>
                 <file>
                   <path>${api.baseline}/${project.artifactId}.jar</path>
@@ -449,7 +452,6 @@
                 </includes>
                 <includeExclusively>true</includeExclusively>
                 <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
               </parameter>

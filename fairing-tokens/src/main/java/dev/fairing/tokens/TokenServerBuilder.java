@@ -54,7 +54,7 @@ public final class TokenServerBuilder {
     /**
      * Starts to listen.
      *
-     * @throws UncheckedIOException if the port cannot be opened
+     * @throws java.io.UncheckedIOException if the port cannot be opened
      */
     public TokenServer start() {
         return new TokenServer(this);

@@ -108,7 +108,7 @@ public final class TokenServiceBuilder {
     /**
      * Starts the service, once its store has answered.
      *
-     * @throws UncheckedIOException if Redis cannot be used, or the change log cannot be opened
+     * @throws java.io.UncheckedIOException if Redis cannot be used, or the change log cannot be opened
      */
     public TokenService start() {
         if (redis == null
