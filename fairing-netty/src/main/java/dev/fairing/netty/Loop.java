@@ -142,7 +142,9 @@ final class Loop {
 
     private void completeDrain() {
         if (drained != null && members.isEmpty()) {
-            drained.complete(null);
+            CompletableFuture<@Nullable Void> done = drained;
+            // Behind the reports of the last requests.
+            later(() -> done.complete(null));
         }
     }
 

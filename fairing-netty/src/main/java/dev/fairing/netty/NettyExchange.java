@@ -288,7 +288,8 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         if (input != null) {
             input.discard();
         }
-        report();
+        // After the other writes of this turn, each of which leaves the caches cold.
+        loop.later(this::report);
         carrier.finished(reusable, endNanos);
     }
 
