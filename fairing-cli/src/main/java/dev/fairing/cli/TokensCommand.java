@@ -23,7 +23,7 @@ final class TokensCommand {
 
     @Command(
             name = "register",
-            description = "Makes a stock, unless its key has one.%n",
+            description = {"Makes a stock, unless its key has one.", ""},
             footer = EXAMPLE + "register tickets 100")
     int register(
             @Mixin TokenCall call,
@@ -34,7 +34,10 @@ final class TokensCommand {
                 ttl == null ? TokenRequest.register(call.key, count) : TokenRequest.register(call.key, count, ttl));
     }
 
-    @Command(name = "reduce", description = "Takes tokens.%n", footer = EXAMPLE + "reduce tickets 2 --id order-17")
+    @Command(
+            name = "reduce",
+            description = {"Takes tokens.", ""},
+            footer = EXAMPLE + "reduce tickets 2 --id order-17")
     int reduce(
             @Mixin TokenCall call,
             @Parameters(
@@ -47,12 +50,18 @@ final class TokensCommand {
         return call.send(TokenRequest.reduce(call.key, quantity));
     }
 
-    @Command(name = "query", description = "Tells how many remain.%n", footer = EXAMPLE + "query tickets")
+    @Command(
+            name = "query",
+            description = {"Tells how many remain.", ""},
+            footer = EXAMPLE + "query tickets")
     int query(@Mixin TokenCall call) {
         return call.send(TokenRequest.query(call.key));
     }
 
-    @Command(name = "release", description = "Gives taken tokens back.%n", footer = EXAMPLE + "release tickets 2")
+    @Command(
+            name = "release",
+            description = {"Gives taken tokens back.", ""},
+            footer = EXAMPLE + "release tickets 2")
     int release(
             @Mixin TokenCall call,
             @Parameters(
@@ -65,7 +74,10 @@ final class TokensCommand {
         return call.send(TokenRequest.release(call.key, quantity));
     }
 
-    @Command(name = "restock", description = "Puts more tokens in.%n", footer = EXAMPLE + "restock tickets 50")
+    @Command(
+            name = "restock",
+            description = {"Puts more tokens in.", ""},
+            footer = EXAMPLE + "restock tickets 50")
     int restock(
             @Mixin TokenCall call,
             @Parameters(
@@ -80,7 +92,7 @@ final class TokensCommand {
 
     @Command(
             name = "delete",
-            description = "Deletes a stock and its reservations.%n",
+            description = {"Deletes a stock and its reservations.", ""},
             footer = EXAMPLE + "delete tickets")
     int delete(@Mixin TokenCall call) {
         return call.send(TokenRequest.delete(call.key));
@@ -88,7 +100,7 @@ final class TokensCommand {
 
     @Command(
             name = "reserve",
-            description = "Sets tokens aside for a time.%n",
+            description = {"Sets tokens aside for a time.", ""},
             footer = EXAMPLE + "reserve tickets basket-4 2 --ttl 10m")
     int reserve(
             @Mixin TokenCall call,
@@ -111,7 +123,7 @@ final class TokensCommand {
 
     @Command(
             name = "commit",
-            description = "Takes reserved tokens for good.%n",
+            description = {"Takes reserved tokens for good.", ""},
             footer = EXAMPLE + "commit tickets basket-4")
     int commit(
             @Mixin TokenCall call,
@@ -121,7 +133,7 @@ final class TokensCommand {
 
     @Command(
             name = "cancel",
-            description = "Returns reserved tokens now.%n",
+            description = {"Returns reserved tokens now.", ""},
             footer = EXAMPLE + "cancel tickets basket-4")
     int cancel(
             @Mixin TokenCall call,

@@ -57,7 +57,7 @@ class TokensTest {
 
             Tool late = tokens("reduce k --timeout 300ms --server 127.0.0.1:" + server.port());
             assertThat(late.status()).isEqualTo(4);
-            assertThat(late.err()).contains("Cannot reach", "Repeat it with --id");
+            assertThat(late.err()).contains("Cannot reach", "never sent", "Repeat it with --id");
         }
     }
 

@@ -288,8 +288,13 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         if (input != null) {
             input.discard();
         }
-        // After the other writes of this turn, each of which leaves the caches cold.
-        loop.later(this::report);
+        if (reusable) {
+            // After the other writes of this turn, each of which leaves the caches cold.
+            loop.later(this::report);
+        } else {
+            // Before the requests that the close leaves unserved.
+            report();
+        }
         carrier.finished(reusable, endNanos);
     }
 

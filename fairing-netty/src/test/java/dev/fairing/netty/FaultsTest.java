@@ -193,6 +193,7 @@ class FaultsTest {
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-cp",
                         System.getProperty("java.class.path"),
+                        "--enable-native-access=ALL-UNNAMED",
                         FaultsTest.class.getName())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())

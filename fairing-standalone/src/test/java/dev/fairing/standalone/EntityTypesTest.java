@@ -60,7 +60,9 @@ class EntityTypesTest extends ServerTest {
         @Path("source")
         public String source(Source source) throws TransformerException {
             StringWriter text = new StringWriter();
-            TransformerFactory.newInstance().newTransformer().transform(source, new StreamResult(text));
+            TransformerFactory own = TransformerFactory.newInstance();
+            own.setAttribute("jdk.xml.maxElementDepth", "0");
+            own.newTransformer().transform(source, new StreamResult(text));
             return text.toString();
         }
 

@@ -15,6 +15,9 @@ final class Call {
     /** Whether an attempt has ended that may have changed the stock. */
     boolean uncertain;
 
+    /** Whether a client has written it to any server. */
+    boolean sent;
+
     int attempts;
     /** What the server said to the last attempt, if it was retried. */
     @Nullable

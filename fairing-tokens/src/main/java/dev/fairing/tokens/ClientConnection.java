@@ -112,6 +112,7 @@ final class ClientConnection extends SimpleChannelInboundHandler<Response> {
                 Request.Builder message = Messages.write(call.request).setSecret(secret);
                 Frames.write(message.build(), out);
                 secret = "";
+                call.sent = true;
                 call.refusal = null;
                 sent.add(call);
             }

@@ -89,7 +89,10 @@ public final class TokenClient implements Tokens {
             call.finish(
                     call.refusal != null
                             ? call.refusal
-                            : TokenResult.failed(call.request, Outcome.OUTCOME_UNKNOWN, lastFault));
+                            : TokenResult.failed(
+                                    call.request,
+                                    Outcome.OUTCOME_UNKNOWN,
+                                    call.sent ? lastFault : lastFault + ". It was never sent"));
         }
 
         private void pumpIn(long millis) {

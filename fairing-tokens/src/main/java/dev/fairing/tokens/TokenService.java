@@ -67,7 +67,7 @@ public final class TokenService implements Tokens {
             }
             stops.push(() -> group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly());
             store = settings.redis != null
-                    ? new RedisStore(loop, settings)
+                    ? inRedis(settings)
                     : new MemoryStore(
                             requireNonNullElse(
                                     settings.maxBytes, Runtime.getRuntime().maxMemory() / 2),
@@ -77,10 +77,18 @@ public final class TokenService implements Tokens {
             calls = new Calls(loop, deadline, new Work());
             stops.push(calls::drain);
             awaitStore();
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException e) {
             close();
             group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
             throw e;
+        }
+    }
+
+    private Store inRedis(TokenServiceBuilder settings) {
+        try {
+            return new RedisStore(loop, settings);
+        } catch (NoClassDefFoundError missing) {
+            throw new IllegalStateException("Redis needs io.lettuce:lettuce-core on the class path", missing);
         }
     }
 

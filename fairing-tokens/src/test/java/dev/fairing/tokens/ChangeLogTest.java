@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairing.netty.accesslog.AccessLogOptions;
+import dev.fairing.testkit.Manual;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,5 +77,16 @@ class ChangeLogTest {
             await().until(() -> tokens.send(reduce("k")).join().granted());
         }
         assertThat(written.toString(UTF_8).lines()).hasSize((int) granted + 2).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theManualShowsARealLine(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("changes.log");
+        try (TokenService tokens = TokenService.builder().changeLog(file).start()) {
+            tokens.send(register("tickets", 100)).join();
+            tokens.send(reduce("tickets", 2).withId("order-17")).join();
+        }
+        assertThat(Files.readString(file))
+                .endsWith(Manual.snippets("json").get(0).text().replaceFirst(".*?Z", "Z"));
     }
 }

@@ -18,11 +18,9 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.core.SecurityContext;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -161,32 +159,12 @@ final class DirectExchange implements HostedExchange, ExchangeListener {
 
     @Override
     public void dispatch(Runnable task) {
-        wire.dispatch(() -> runDispatch(task));
+        wire.dispatch(() -> lane.run(wire, task));
     }
 
     @Override
     public void dispatchNonBlocking(Runnable task) {
-        wire.dispatchNonBlocking(() -> runDispatch(task));
-    }
-
-    private void runDispatch(Runnable task) {
-        Thread thread = Thread.currentThread();
-        String name = thread.getName();
-        if (lane.classLoader() != null) {
-            thread.setContextClassLoader(lane.classLoader());
-        }
-        if (lane.namesThreads()) {
-            thread.setName(name + " - " + wire.method() + " " + wire.target());
-        }
-        lane.metrics().dispatchBegun();
-        try {
-            task.run();
-        } finally {
-            lane.metrics().dispatchEnded();
-            if (lane.namesThreads()) {
-                thread.setName(name);
-            }
-        }
+        wire.dispatchNonBlocking(() -> lane.run(wire, task));
     }
 
     @Override
@@ -233,13 +211,8 @@ final class DirectExchange implements HostedExchange, ExchangeListener {
             JettyFields.send(wire, lane.heads().plain(head, varies), bytes, length);
             return;
         }
-        ByteArrayOutputStream compressed = new ByteArrayOutputStream(length / 2 + 32);
-        try (OutputStream out = lane.gzip().onto(compressed)) {
-            out.write(bytes, 0, length);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        wire.send(lane.heads().compressed(head), compressed.toByteArray(), compressed.size());
+        byte[] compressed = lane.gzip().whole(bytes, length);
+        wire.send(lane.heads().compressed(head), compressed, compressed.length);
     }
 
     @Override

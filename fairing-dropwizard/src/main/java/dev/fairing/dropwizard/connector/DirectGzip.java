@@ -6,6 +6,7 @@ import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ResponseHead;
 import jakarta.ws.rs.core.HttpHeaders;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -89,6 +90,16 @@ final class DirectGzip {
         String type = head.header(HttpHeaders.CONTENT_TYPE);
         return head.header(HttpHeaders.CONTENT_ENCODING) == null
                 && (type == null || settings.isMimeTypeDeflatable(HttpField.getValueParameters(type, null)));
+    }
+
+    byte[] whole(byte[] bytes, int length) {
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream(length / 2 + 32);
+        try (OutputStream out = onto(compressed)) {
+            out.write(bytes, 0, length);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return compressed.toByteArray();
     }
 
     Compressor onto(OutputStream out) {

@@ -3,6 +3,7 @@ package dev.fairing.dropwizard.connector;
 import dev.fairing.dropwizard.lanes.HandlerSurvey;
 import dev.fairing.dropwizard.lanes.Lanes;
 import dev.fairing.dropwizard.lanes.Service;
+import dev.fairing.netty.WireExchange;
 import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.jspecify.annotations.Nullable;
@@ -32,5 +33,26 @@ record DirectLane(
                         new JettyHeads(http),
                         service.context().getClassLoader(),
                         service.settings().getEnableThreadNameFilter());
+    }
+
+    /** Runs a request's task on this thread, which it first makes look as one of Jetty's would. */
+    void run(WireExchange wire, Runnable task) {
+        Thread thread = Thread.currentThread();
+        String name = thread.getName();
+        if (classLoader != null) {
+            thread.setContextClassLoader(classLoader);
+        }
+        if (namesThreads) {
+            thread.setName(name + " - " + wire.method() + " " + wire.target());
+        }
+        metrics.dispatchBegun();
+        try {
+            task.run();
+        } finally {
+            metrics.dispatchEnded();
+            if (namesThreads) {
+                thread.setName(name);
+            }
+        }
     }
 }

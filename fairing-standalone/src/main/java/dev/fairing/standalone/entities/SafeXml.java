@@ -31,6 +31,7 @@ import org.xml.sax.helpers.DefaultHandler;
  */
 final class SafeXml {
     private static final int MAX_DEPTH = 1000;
+    private static final String DEPTH_PROPERTY = "jdk.xml.maxElementDepth";
 
     private SafeXml() {}
 
@@ -40,7 +41,7 @@ final class SafeXml {
             factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
             factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
             XMLReader reader = factory.newSAXParser().getXMLReader();
-            reader.setProperty("jdk.xml.maxElementDepth", Integer.toString(MAX_DEPTH));
+            reader.setProperty(DEPTH_PROPERTY, Integer.toString(MAX_DEPTH));
             // The parser's own handler prints to standard error.
             reader.setErrorHandler(new DefaultHandler());
             return reader;
@@ -55,6 +56,8 @@ final class SafeXml {
                 source instanceof StreamSource || (source instanceof SAXSource sax && sax.getXMLReader() == null);
         TransformerFactory factory = TransformerFactory.newDefaultInstance();
         factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+        // It sets its own limit on the reader, and from JDK 24 that is 100.
+        factory.setAttribute(DEPTH_PROPERTY, Integer.toString(MAX_DEPTH));
         Transformer identity = factory.newTransformer();
         identity.setOutputProperty(OutputKeys.METHOD, "xml");
         identity.setOutputProperty(OutputKeys.ENCODING, charset.name());

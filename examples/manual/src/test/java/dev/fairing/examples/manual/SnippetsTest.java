@@ -112,6 +112,16 @@ class SnippetsTest {
     }
 
     @Test
+    void theTablesAreThoseThatViewsCreate() {
+        String source = Manual.read(
+                Repository.root().resolve("fairing-views/src/main/java/dev/fairing/views/CassandraSession.java"));
+        assertThat(Manual.snippets("sql").stream()
+                        .flatMap(snippet -> snippet.text().lines()))
+                .isNotEmpty()
+                .allMatch(line -> source.contains(line.replaceFirst("CREATE TABLE \\w+ \\((.*)\\);", "\"$1\"")));
+    }
+
+    @Test
     void everyLinkLeadsSomewhere() {
         List<String> broken = new ArrayList<>();
         for (Path page : Manual.pages()) {
