@@ -86,7 +86,7 @@ final class Admission {
         if (client == null || base == null) {
             return false;
         }
-        Target target = new Target(base, PlainUris.request(client.origin, wire.path(), wire.query()), lookup);
+        Target target = new Target(base, PlainUris.request(base, wire.path(), wire.query()), lookup);
         linked.engine()
                 .handle(new DirectExchange(direct, wire, target, client.secure, chain.log(), linked.scheduler()));
         return true;

@@ -84,11 +84,14 @@ public final class PlainUris {
         }
     }
 
-    /** For parts that are plain. Jersey escapes more of a query than it has to. */
-    public static URI request(String origin, String path, @Nullable String query) {
-        return URI.create(
+    /**
+     * For plain parts, and a base that {@link #base} has made, whose host is not parsed again. Jersey escapes more of a query
+     * than it has to.
+     */
+    public static URI request(URI base, String path, @Nullable String query) {
+        return base.resolve(
                 query == null || query.isEmpty()
-                        ? origin + path
-                        : origin + path + "?" + UriComponent.contextualEncode(query, UriComponent.Type.QUERY));
+                        ? path
+                        : path + "?" + UriComponent.contextualEncode(query, UriComponent.Type.QUERY));
     }
 }

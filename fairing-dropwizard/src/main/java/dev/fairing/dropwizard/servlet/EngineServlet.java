@@ -69,7 +69,7 @@ public final class EngineServlet extends JerseyServletContainer {
         if (base == null) {
             super.service(request, response);
         } else {
-            service(base, PlainUris.request(origin, path, request.getQueryString()), request, response);
+            service(base, PlainUris.request(base, path, request.getQueryString()), request, response);
         }
     }
 
@@ -85,6 +85,7 @@ public final class EngineServlet extends JerseyServletContainer {
         String path = target.getRawPath();
         // Jersey cuts the base off by its length, whatever the two spell.
         int below = base.normalize().getRawPath().length();
+        // Filters may have changed the request, so what a connector has looked up does not hold.
         Lookup lookup = linked.host()
                 .lookUp(
                         request.getMethod(),

@@ -22,6 +22,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import org.eclipse.jetty.ee10.servlet.ServletApiRequest;
+import org.eclipse.jetty.http.HttpField;
 import org.glassfish.jersey.internal.PropertiesDelegate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -94,6 +96,15 @@ public final class ServletExchange implements HostedExchange {
 
     @Override
     public void forEachHeader(BiConsumer<String, String> action) {
+        // The servlet API scans all headers for each name. That is needed only to see through a filter's wrapper.
+        if (request instanceof ServletApiRequest jettys) {
+            for (HttpField field : jettys.getFields()) {
+                if (field.getValue() != null) {
+                    action.accept(field.getName(), field.getValue());
+                }
+            }
+            return;
+        }
         request.getHeaderNames()
                 .asIterator()
                 .forEachRemaining(name -> request.getHeaders(name).asIterator().forEachRemaining(value -> {
