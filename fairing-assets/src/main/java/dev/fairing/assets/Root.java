@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -37,7 +38,16 @@ final class Root {
     private static final long MOST_HELD = 64L << 20;
 
     /** @param jarTime null on disk. A reproducible jar gives its entries one date for ever, so its own stands for them. */
-    private record Base(Path folder, @Nullable Instant jarTime) {}
+    private record Base(Path folder, @Nullable Instant jarTime) {
+        /** Once for each request: a release may move a link, and a file's variants must all come from one release. */
+        Optional<Base> resolved() {
+            try {
+                return Optional.of(new Base(folder.toRealPath(), jarTime));
+            } catch (IOException absent) {
+                return Optional.empty();
+            }
+        }
+    }
 
     record Found(String relative, Path real, BasicFileAttributes attributes, Base base) {}
 
@@ -102,13 +112,14 @@ final class Root {
         return !isPlain(relative, dotFiles)
                 ? null
                 : bases.stream()
+                        .flatMap(base -> base.resolved().stream())
                         .map(base -> find(base, relative, dotFiles))
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElse(null);
     }
 
-    /** Links are followed, and then judged by where they end. The root is resolved each time, as a release may move it. */
+    /** Links are followed, and then judged by where they end. The base is a resolved one. */
     private static @Nullable Found find(Base base, String relative, boolean dotFiles) {
         try {
             Path asked = base.folder.resolve(relative);
@@ -116,7 +127,7 @@ final class Root {
             if (!Files.exists(asked)) {
                 return null;
             }
-            Path root = base.folder.toRealPath();
+            Path root = base.folder;
             Path real = asked.toRealPath();
             if (!real.startsWith(root)
                     || !isPlain(root.relativize(real).toString().replace(File.separatorChar, '/'), dotFiles)
