@@ -1,13 +1,10 @@
 package dev.fairing.cli;
 
 import dev.fairing.standalone.FairingServer;
-import dev.fairing.standalone.HealthCheck;
 import dev.fairing.standalone.ServerBuilder;
 import io.micrometer.core.instrument.Gauge;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import picocli.CommandLine.Option;
 
 /** The admin port of a command's server. */
@@ -26,12 +23,6 @@ final class AdminOptions {
 
     ServerBuilder builder() {
         return FairingServer.builder().adminHost(host).adminPort(port);
-    }
-
-    static HealthCheck healthBy(Supplier<Optional<String>> fault) {
-        return () -> fault.get().ifPresent(why -> {
-            throw new IllegalStateException(why);
-        });
     }
 
     static void show(Map<String, LongSupplier> meters, FairingServer server) {

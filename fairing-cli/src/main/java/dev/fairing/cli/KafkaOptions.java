@@ -2,11 +2,11 @@ package dev.fairing.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fairing.load.run.LoadException;
 import dev.fairing.views.ViewPublisher;
 import dev.fairing.views.ViewsBuilder;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
@@ -54,10 +54,9 @@ final class KafkaOptions {
         Properties file = new Properties();
         if (config != null) {
             try {
-                file.load(new java.io.StringReader(Files.readString(config).replaceFirst("^\uFEFF", "")));
+                file.load(new StringReader(TextFiles.read(config)));
             } catch (IOException e) {
-                throw new IllegalArgumentException(
-                        "Cannot read " + config + " as UTF-8: " + LoadException.reason(e), e);
+                throw new UncheckedIOException(e);
             }
         }
         return file.stringPropertyNames().stream()

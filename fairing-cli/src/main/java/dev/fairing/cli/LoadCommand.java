@@ -51,7 +51,7 @@ import picocli.CommandLine.Spec;
             "  fairing load tokens://localhost:8088/tickets --connections 8 --streams 32"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class LoadCommand implements Callable<Integer> {
+final class LoadCommand implements Callable<Integer>, Lasting {
     @Spec
     private CommandSpec spec;
 

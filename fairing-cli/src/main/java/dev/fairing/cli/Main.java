@@ -7,7 +7,6 @@ import dev.fairing.load.run.LoadException;
 import dev.fairing.views.ViewException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,7 +25,7 @@ import picocli.CommandLine.ScopeType;
         description = "Fairing's tools.",
         footer = {"", "Example:", "  fairing load http://localhost:8080/hello-world --rate 1000 --duration 10s"})
 public final class Main {
-    private static final Set<String> LASTING = Set.of("load", "serve", "views", "tokens");
+    private static final long PATIENCE_SECONDS = 60;
 
     private Main() {}
 
@@ -34,16 +33,19 @@ public final class Main {
     public static void main(String[] args) {
         CompletableFuture<Void> interrupt = new CompletableFuture<>();
         CompletableFuture<Void> reported = new CompletableFuture<>();
-        String command = args.length == 0 ? "" : args[0];
-        // Ctrl-C only asks a long-running command to finish, and the JVM waits for that.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            interrupt.complete(null);
-            reported.completeOnTimeout(null, LASTING.contains(command) ? 60 : 0, SECONDS)
-                    .join();
-        }));
+        CommandLine line = commandLine(interrupt).setExecutionStrategy(parsed -> {
+            if (parsed.asCommandLineList().stream()
+                    .anyMatch(each -> each.getCommandSpec().userObject() instanceof Lasting)) {
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                    interrupt.complete(null);
+                    reported.completeOnTimeout(null, PATIENCE_SECONDS, SECONDS).join();
+                }));
+            }
+            return new CommandLine.RunLast().execute(parsed);
+        });
         int status = 1;
         try {
-            status = commandLine(interrupt).execute(args);
+            status = line.execute(args);
         } finally {
             reported.complete(null);
         }

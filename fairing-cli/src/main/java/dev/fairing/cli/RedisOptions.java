@@ -46,8 +46,8 @@ final class RedisOptions {
     void applyTo(TokenServiceBuilder service) {
         service.waitForReplicas(replicas).waitForDisk(disk);
         Optional.ofNullable(uri).ifPresent(service::redis);
-        Optional.ofNullable(password).map(SecretFiles::read).ifPresent(service::redisPassword);
-        Optional.ofNullable(sentinelPassword).map(SecretFiles::read).ifPresent(service::sentinelPassword);
+        Optional.ofNullable(password).map(TextFiles::secret).ifPresent(service::redisPassword);
+        Optional.ofNullable(sentinelPassword).map(TextFiles::secret).ifPresent(service::sentinelPassword);
         Optional.ofNullable(authorities).ifPresent(service::redisAuthorities);
     }
 }

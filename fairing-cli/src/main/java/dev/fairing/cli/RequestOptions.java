@@ -104,7 +104,7 @@ final class RequestOptions {
                         requireNonNullElse(method, "reduce"),
                         atOnce,
                         !noIds,
-                        secretFile == null ? "" : SecretFiles.read(secretFile)));
+                        secretFile == null ? "" : TextFiles.secret(secretFile)));
     }
 
     private Protocol http(Url url, int atOnce) {
@@ -123,7 +123,7 @@ final class RequestOptions {
                 requests(url).stream()
                         .map(request -> request.withDefaults(common).withDefaults(coding))
                         .toList(),
-                new HttpProtocol.Options(http2 ? atOnce : 0, insecure, authorities));
+                new HttpProtocol.Options(http2 ? atOnce : 0, new Endpoint.Trust(insecure, authorities)));
     }
 
     private List<Request> requests(Url url) {

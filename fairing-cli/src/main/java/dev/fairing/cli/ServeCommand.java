@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
         description = {"Serves the files of a folder, each in the smallest variant that precompress has made.", ""},
         footer = {"", "Example:", "  fairing serve dist --port 8080 --spa --cache-control max-age=3600"})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ServeCommand implements Callable<Integer> {
+final class ServeCommand implements Callable<Integer>, Lasting {
     @jakarta.ws.rs.Path("/")
     public static final class Site extends AssetsResource {
         Site(Assets assets) {

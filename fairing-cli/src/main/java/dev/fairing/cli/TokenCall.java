@@ -6,6 +6,7 @@ import dev.fairing.tokens.TokenClient;
 import dev.fairing.tokens.TokenClientBuilder;
 import dev.fairing.tokens.TokenRequest;
 import dev.fairing.tokens.TokenResult;
+import dev.fairing.tokens.TokenServer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -28,7 +29,7 @@ final class TokenCall {
             names = "--server",
             paramLabel = "HOST:PORT",
             description = "The servers, separated by commas. Default: ${DEFAULT-VALUE}.")
-    private String servers = "127.0.0.1:8088";
+    private String servers = "127.0.0.1:" + TokenServer.DEFAULT_PORT;
 
     @Option(
             names = "--id",
@@ -92,7 +93,7 @@ final class TokenCall {
 
     private TokenClient client() {
         TokenClientBuilder client = TokenClient.builder(servers).timeout(timeout);
-        Optional.ofNullable(secretFile).map(SecretFiles::read).ifPresent(client::secret);
+        Optional.ofNullable(secretFile).map(TextFiles::secret).ifPresent(client::secret);
         return (authorities != null ? client.tls(authorities) : tls ? client.tls() : client).start();
     }
 }

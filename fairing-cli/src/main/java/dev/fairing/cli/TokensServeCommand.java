@@ -2,6 +2,7 @@ package dev.fairing.cli;
 
 import dev.fairing.netty.Tls;
 import dev.fairing.standalone.FairingServer;
+import dev.fairing.standalone.HealthCheck;
 import dev.fairing.tokens.TokenServer;
 import dev.fairing.tokens.TokenServerBuilder;
 import dev.fairing.tokens.TokenService;
@@ -31,11 +32,11 @@ import picocli.CommandLine.Option;
             "Example:",
             "  fairing tokens serve --redis redis://localhost:6379 --admin-port 8089 --change-log changes.log"
         })
-final class TokensServeCommand implements Callable<Integer> {
+final class TokensServeCommand implements Callable<Integer>, Lasting {
     private static final Logger LOG = LoggerFactory.getLogger(TokensServeCommand.class);
 
     @Option(names = "--port", paramLabel = "N", description = "The port, or 0 for any. Default: ${DEFAULT-VALUE}.")
-    private int port = 8088;
+    private int port = TokenServer.DEFAULT_PORT;
 
     @Option(
             names = "--host",
@@ -92,14 +93,14 @@ final class TokensServeCommand implements Callable<Integer> {
             throw new IllegalArgumentException("--tls-cert and --tls-key go together");
         }
         Tls tls = certificates == null || key == null ? null : Tls.fromPem(certificates, key);
-        String secret = secretFile == null ? null : SecretFiles.read(secretFile);
+        String secret = secretFile == null ? null : TextFiles.secret(secretFile);
         try (TokenService service = settings().start();
                 FairingServer http = admin.builder()
                         .withoutApplicationPort()
                         .withoutAccessLog()
                         .registerOnAdminPort(new TokensResource(service))
                         .registerOnAdminPort(new TokensGuard(secret))
-                        .healthCheck("tokens", AdminOptions.healthBy(service::fault))
+                        .healthCheck("tokens", HealthCheck.unless(service::fault))
                         .start();
                 TokenServer server = listen(service, secret, tls)) {
             AdminOptions.show(service.meters(), http);

@@ -2,6 +2,7 @@ package dev.fairing.cli;
 
 import dev.fairing.content.Compression;
 import dev.fairing.standalone.FairingServer;
+import dev.fairing.standalone.HealthCheck;
 import dev.fairing.standalone.ServerBuilder;
 import dev.fairing.views.NonBlockingViewsResource;
 import dev.fairing.views.Views;
@@ -35,7 +36,7 @@ import picocli.CommandLine.Option;
             "  fairing views serve --port 8080 --admin-port 8081 --projection brief=id,items.price"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ViewsServeCommand implements Callable<Integer> {
+final class ViewsServeCommand implements Callable<Integer>, Lasting {
     /** For a load balancer. Unlike health, it stays good through an outage, in which memory is still served. */
     @jakarta.ws.rs.Path("ready")
     public record Readiness(Views views) {
@@ -106,7 +107,7 @@ final class ViewsServeCommand implements Callable<Integer> {
                         .registerOnAdminPort(new ViewsAdminResource(views))
                         .registerOnAdminPort(new Readiness(views))
                         .registerOnAdminPort(new Compression())
-                        .healthCheck("views", AdminOptions.healthBy(views::fault))
+                        .healthCheck("views", HealthCheck.unless(views::fault))
                         .start()) {
             AdminOptions.show(views.meters(), running);
             interrupt.join();

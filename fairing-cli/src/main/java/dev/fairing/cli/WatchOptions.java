@@ -3,7 +3,6 @@ package dev.fairing.cli;
 import dev.fairing.load.Runner;
 import dev.fairing.load.address.Url;
 import dev.fairing.load.run.LoadException;
-import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -36,10 +35,12 @@ final class WatchOptions {
             throw new LoadException("--profile needs --pid.");
         }
         PaceOptions.requireWithin("--link", link, 1, 1e15, " bit/s");
-        URI page = admin == null
+        Url page = admin == null
                 ? null
-                : Url.parse(admin.matches("\\d+") ? url.uri().getHost() + ":" + admin : admin)
-                        .uri();
-        return new Runner.Watch(pid, page, profile, link);
+                : Url.parse(admin.matches("\\d+") ? url.uri().getHost() + ":" + admin : admin);
+        if (page != null && page.isTokens()) {
+            throw new LoadException("--admin must be the server's admin port, which speaks HTTP.");
+        }
+        return new Runner.Watch(pid, page == null ? null : page.uri(), profile, link);
     }
 }

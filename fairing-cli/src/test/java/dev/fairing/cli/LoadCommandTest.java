@@ -223,6 +223,7 @@ class LoadCommandTest {
             URL --connections 0              | --connections is 0
             URL --slo p98=1ms                | no figure 'p98'
             URL --link 500mbps               | not like 500mbit
+            URL --admin tokens://localhost   | which speaks HTTP
             URL --tolerance 0.1              | not like 1%
             URL --find-max                   | needs an objective
             URL --profile                    | needs --pid

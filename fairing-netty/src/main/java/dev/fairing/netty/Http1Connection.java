@@ -202,11 +202,7 @@ final class Http1Connection extends Carrier {
 
     @Override
     void drop() {
-        // Past TLS, which would first wait to say goodbye.
-        ChannelHandlerContext first = channel.pipeline().firstContext();
-        if (first != null) {
-            first.close();
-        }
+        Transport.drop(channel);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.fairing.netty;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
@@ -32,6 +33,15 @@ public final class Transport {
 
     public static Class<? extends io.netty.channel.ServerChannel> server() {
         return EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class;
+    }
+
+    /** Closes a socket past its TLS handler, which would first wait to say goodbye. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public static void drop(Channel socket) {
+        ChannelHandlerContext first = socket.pipeline().firstContext();
+        if (first != null) {
+            first.close();
+        }
     }
 
     /** For one accepted connection. This and the next are here to keep them out of the API of {@link Tls}. */

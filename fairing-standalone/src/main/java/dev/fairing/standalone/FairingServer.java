@@ -122,9 +122,9 @@ public final class FairingServer implements AutoCloseable {
         Map<String, HealthCheck> checks = new TreeMap<>(settings.healthChecks);
         checks.put(
                 ServerBuilder.SERVER_CHECK,
-                () -> failIf(stopping ? Optional.of("The server is stopping") : Optional.empty()));
+                HealthCheck.unless(() -> stopping ? Optional.of("The server is stopping") : Optional.empty()));
         if (log != null) {
-            checks.put(ServerBuilder.LOG_CHECK, () -> failIf(log.fault()));
+            checks.put(ServerBuilder.LOG_CHECK, HealthCheck.unless(log::fault));
         }
         stops.push(ServerMeters.bind(metrics, applicationWorkers, log));
         Workers workers = Workers.relay("fairing-admin", 16, 1024);
@@ -137,12 +137,6 @@ public final class FairingServer implements AutoCloseable {
                 .start();
         stops.push(() -> admin.stop(WORKER_PATIENCE));
         return admin.address().getPort();
-    }
-
-    private static void failIf(Optional<String> fault) {
-        if (fault.isPresent()) {
-            throw new IllegalStateException(fault.get());
-        }
     }
 
     /**

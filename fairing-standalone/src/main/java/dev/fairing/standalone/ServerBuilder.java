@@ -326,8 +326,10 @@ public final class ServerBuilder {
         if (!admin && !adminComponents.isEmpty()) {
             throw new IllegalStateException("registerOnAdminPort and withoutAdminPort do not go together");
         }
-        if (!served && (!admin || !components.isEmpty())) {
-            throw new IllegalStateException("withoutApplicationPort goes with neither register nor withoutAdminPort");
+        if (!served
+                && (!admin || !components.isEmpty() || application.getClass() != Application.class || tls != null)) {
+            throw new IllegalStateException(
+                    "withoutApplicationPort goes with none of register, application, tls and withoutAdminPort");
         }
         return new FairingServer(
                 this,

@@ -15,7 +15,8 @@ final class Call {
     /** Whether an attempt has ended that may have changed the stock. */
     boolean uncertain;
 
-    /** Whether a client has written it to any server. */
+    // Only a client uses the rest.
+    /** Whether it has been written to any server. */
     boolean sent;
 
     int attempts;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fairing.netty.Transport;
 import dev.fairing.tokens.wire.Frames;
 import dev.fairing.tokens.wire.Proto.Request;
 import dev.fairing.tokens.wire.Proto.Response;
@@ -167,14 +168,6 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
         channel.eventLoop().execute(flush);
     }
 
-    /** Past the TLS handler, which would wait for the client. */
-    void drop() {
-        ChannelHandlerContext first = channel.pipeline().firstContext();
-        if (first != null) {
-            first.close();
-        }
-    }
-
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         updateReading();
@@ -207,5 +200,9 @@ final class ServerConnection extends ChannelInboundHandlerAdapter {
             LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
         }
         drop();
+    }
+
+    private void drop() {
+        Transport.drop(channel);
     }
 }

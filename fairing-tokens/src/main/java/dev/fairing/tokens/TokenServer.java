@@ -22,7 +22,8 @@ import java.util.concurrent.Future;
 /** Serves a {@link TokenService} over TCP, in the protocol of tokens.proto. Close it before the service. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class TokenServer implements AutoCloseable {
-    static final int DEFAULT_PORT = 8088;
+    /** The port of a server, and of an address that names none. */
+    public static final int DEFAULT_PORT = 8088;
 
     private final TokenService service;
     private final Channel listener;
@@ -90,7 +91,7 @@ public final class TokenServer implements AutoCloseable {
                 .getNow();
         service.loop.execute(() -> open.values().forEach(ServerConnection::end));
         Future<?> cutOff = service.loop.schedule(
-                () -> open.values().forEach(ServerConnection::drop),
+                () -> open.keySet().forEach(Transport::drop),
                 service.deadline.plusSeconds(1).toMillis(),
                 MILLISECONDS);
         open.keySet().forEach(socket -> socket.closeFuture().awaitUninterruptibly());

@@ -36,9 +36,9 @@ end
 
 local function end_hold(name, returning)
   local held = tonumber(call('HGET', stock, 'r:' .. name))
+  call('ZREM', holds, name)
   if not held then return UNKNOWN_RESERVATION end
   call('HDEL', stock, 'r:' .. name)
-  call('ZREM', holds, name)
   reserved = reserved - held
   if returning then remaining = remaining + held end
   return GRANTED

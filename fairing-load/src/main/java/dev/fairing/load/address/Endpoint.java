@@ -28,7 +28,9 @@ public final class Endpoint {
      * @param insecure whether any certificate will do
      * @param authorities a PEM file of the certificates to trust in place of the JDK's
      */
-    public record Trust(boolean insecure, @Nullable Path authorities) {}
+    public record Trust(boolean insecure, @Nullable Path authorities) {
+        public static final Trust JDK = new Trust(false, null);
+    }
 
     private final Url url;
     private final InetSocketAddress address;

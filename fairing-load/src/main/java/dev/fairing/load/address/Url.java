@@ -1,6 +1,7 @@
 package dev.fairing.load.address;
 
 import dev.fairing.load.run.LoadException;
+import dev.fairing.tokens.TokenServer;
 import java.net.URI;
 import java.net.URISyntaxException;
 
@@ -45,7 +46,7 @@ public record Url(URI uri) {
     }
 
     public int port() {
-        return uri.getPort() > 0 ? uri.getPort() : isTokens() ? 8088 : secure() ? 443 : 80;
+        return uri.getPort() > 0 ? uri.getPort() : isTokens() ? TokenServer.DEFAULT_PORT : secure() ? 443 : 80;
     }
 
     public String target() {

@@ -8,9 +8,7 @@ import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
 import io.netty.handler.ssl.ApplicationProtocolNames;
 import io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** HTTP/1.1 or HTTP/2, plain or over TLS. */
 public final class HttpProtocol implements Protocol {
@@ -18,11 +16,8 @@ public final class HttpProtocol implements Protocol {
      * How to speak to the server.
      *
      * @param streams requests at once on an HTTP/2 connection, or 0 for HTTP/1.1
-     * @param insecure whether any certificate will do
-     * @param authorities a PEM file of the certificates to trust in place of the JDK's
      */
-    public record Options(
-            int streams, boolean insecure, @Nullable Path authorities) {}
+    public record Options(int streams, Endpoint.Trust trust) {}
 
     private final Endpoint endpoint;
     private final Mix mix;
@@ -32,9 +27,7 @@ public final class HttpProtocol implements Protocol {
         this.mix = new Mix(requests, url);
         this.streams = options.streams;
         this.endpoint = new Endpoint(
-                url,
-                new Endpoint.Trust(options.insecure, options.authorities),
-                streams > 0 ? ApplicationProtocolNames.HTTP_2 : ApplicationProtocolNames.HTTP_1_1);
+                url, options.trust, streams > 0 ? ApplicationProtocolNames.HTTP_2 : ApplicationProtocolNames.HTTP_1_1);
     }
 
     @Override
@@ -63,7 +56,7 @@ public final class HttpProtocol implements Protocol {
         return new HttpProtocol(
                 Url.parse(NetUtil.toSocketAddressString(standIn)),
                 List.of(new Request("GET", "/", List.of(), new byte[0], 1)),
-                new Options(streams > 0 ? 4 : 0, false, null));
+                new Options(streams > 0 ? 4 : 0, Endpoint.Trust.JDK));
     }
 
     @Override

@@ -72,9 +72,7 @@ public final class TokenProtocol implements Protocol {
     @Override
     public Protocol rehearsal(InetSocketAddress standIn) {
         return new TokenProtocol(
-                Url.parse("tokens://" + NetUtil.toSocketAddressString(standIn) + "/key"),
-                new Endpoint.Trust(false, null),
-                options);
+                Url.parse("tokens://" + NetUtil.toSocketAddressString(standIn) + "/key"), Endpoint.Trust.JDK, options);
     }
 
     @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.fairing.load.address.Endpoint;
 import dev.fairing.load.http.HttpProtocol;
 import dev.fairing.load.http.Request;
 import dev.fairing.load.run.Measurement;
@@ -93,7 +94,7 @@ class GeneratorTest {
             Protocol http = new HttpProtocol(
                     stub.url(),
                     List.of(new Request("GET", "/", List.of(), new byte[0], 1)),
-                    new HttpProtocol.Options(0, false, null));
+                    new HttpProtocol.Options(0, Endpoint.Trust.JDK));
             AtomicBoolean paused = new AtomicBoolean();
             Protocol pausing = new Protocol() {
                 @Override

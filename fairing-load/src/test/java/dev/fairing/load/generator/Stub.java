@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.fairing.load.address.Endpoint;
 import dev.fairing.load.address.Url;
 import dev.fairing.load.http.HttpProtocol;
 import dev.fairing.load.http.Request;
@@ -85,7 +86,7 @@ public final class Stub implements AutoCloseable {
     public Measurement load(Pace pace, String method, Generator.Observer observer, CompletableFuture<?> interrupt) {
         Request request = new Request(method, "/", List.of(), new byte[0], 1);
         return load(
-                new HttpProtocol(url(), List.of(request), new HttpProtocol.Options(0, false, null)),
+                new HttpProtocol(url(), List.of(request), new HttpProtocol.Options(0, Endpoint.Trust.JDK)),
                 pace,
                 observer,
                 interrupt);

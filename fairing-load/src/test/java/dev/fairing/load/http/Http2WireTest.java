@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.fairing.load.address.Endpoint;
 import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Generator;
 import dev.fairing.load.generator.Protocol;
@@ -76,7 +77,7 @@ class Http2WireTest {
         Protocol protocol = new HttpProtocol(
                 Url.parse("127.0.0.1:" + address.getPort()),
                 List.of(new Request("GET", "/", List.of(), new byte[0], 1)),
-                new HttpProtocol.Options(16, false, null));
+                new HttpProtocol.Options(16, Endpoint.Trust.JDK));
         return Stub.load(protocol, pace, new Generator.Observer() {}, new CompletableFuture<>());
     }
 
@@ -131,7 +132,7 @@ class Http2WireTest {
             Protocol protocol = new HttpProtocol(
                     stub.url(),
                     List.of(new Request("GET", "/", List.of(), new byte[0], 1)),
-                    new HttpProtocol.Options(1, false, null));
+                    new HttpProtocol.Options(1, Endpoint.Trust.JDK));
             assertThatThrownBy(() -> Stub.load(
                             protocol,
                             new Pace(1, 0, 1, 5, 1, 1),

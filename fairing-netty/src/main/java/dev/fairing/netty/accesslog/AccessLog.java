@@ -10,17 +10,10 @@ import java.util.Optional;
  * buffer out in batches. Every method may be called from any thread.
  */
 public final class AccessLog implements ExchangeListener, AutoCloseable {
-    private static final String NAME = "access log";
+    private final LineLog lines;
 
-    private final LineQueue queue;
-    private final BatchWriter writer;
-    private final Duration closeTimeout;
-    private boolean closed;
-
-    private AccessLog(LineQueue queue, BatchWriter writer, Duration closeTimeout) {
-        this.queue = queue;
-        this.writer = writer;
-        this.closeTimeout = closeTimeout;
+    private AccessLog(LineLog lines) {
+        this.lines = lines;
     }
 
     /**
@@ -30,26 +23,23 @@ public final class AccessLog implements ExchangeListener, AutoCloseable {
      * @throws java.io.UncheckedIOException if the file cannot be opened
      */
     public static AccessLog open(AccessLogOptions options) {
-        LineQueue queue = options.newQueue();
-        BatchWriter writer = new BatchWriter(NAME, queue, options.openDestination(NAME));
-        writer.start();
-        return new AccessLog(queue, writer, options.closeTimeout());
+        return new AccessLog(new LineLog("access log", options));
     }
 
     /** Logs a request. While the buffer is full this waits, unless the options say to drop. */
     @Override
     public void onFinished(FinishedExchange exchange) {
-        queue.add(exchange);
+        lines.queue.add(exchange);
     }
 
     /** Why lines are not reaching the sink, if its last write failed or it has taken nothing for 5 seconds. */
     public Optional<String> fault() {
-        return writer.fault();
+        return lines.fault();
     }
 
     /** How many lines are not known to have reached the sink, and never will be. */
     public long droppedLines() {
-        return queue.dropped();
+        return lines.queue.dropped();
     }
 
     /**
@@ -57,7 +47,7 @@ public final class AccessLog implements ExchangeListener, AutoCloseable {
      * on a line that finds the buffer full is dropped and counted. Returns at once. The earliest deadline holds.
      */
     public void stopWaitingAfter(Duration patience) {
-        queue.stopWaitingAfter(patience);
+        lines.queue.stopWaitingAfter(patience);
     }
 
     /**
@@ -66,10 +56,7 @@ public final class AccessLog implements ExchangeListener, AutoCloseable {
      * logs the loss. Lines that come after this call are dropped and counted.
      */
     @Override
-    public synchronized void close() {
-        if (!closed) {
-            closed = true;
-            writer.stop(closeTimeout);
-        }
+    public void close() {
+        lines.close();
     }
 }

@@ -68,7 +68,7 @@ final class BatchWriter {
             // The application's log may be stuck on the same pipe or disk, and must not hold up the shutdown either.
             Thread report = daemon(
                     () -> LOG.error("The {} closed with {} lines lost. {}", name, queue.dropped(), cause),
-                    "fairing-access-log-report");
+                    thread.getName() + "-report");
             report.start();
             join(report, SECONDS.toNanos(1));
         }

@@ -4,13 +4,14 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * The access log's writer and files, for lines that their caller formats. It neither waits nor drops: the caller takes
- * on work only while there is room for what that will log.
+ * A queue of lines with its writer and files. A caller that formats its own lines is neither made to wait nor has any
+ * dropped: it takes on work only while there is room for what that will log.
  */
 public final class LineLog implements AutoCloseable {
-    private final LineQueue queue;
+    final LineQueue queue;
     private final BatchWriter writer;
     private final Duration closeTimeout;
+    private boolean closed;
 
     /** Opens the destination and starts the writer. The name is for messages, as in "change log". */
     public LineLog(String name, AccessLogOptions options) {
@@ -34,9 +35,12 @@ public final class LineLog implements AutoCloseable {
         return writer.fault();
     }
 
-    /** Once, after the last line. See {@link AccessLog#close}. */
+    /** See {@link AccessLog#close}. */
     @Override
-    public void close() {
-        writer.stop(closeTimeout);
+    public synchronized void close() {
+        if (!closed) {
+            closed = true;
+            writer.stop(closeTimeout);
+        }
     }
 }

@@ -58,11 +58,11 @@ record ServerTaker(RunningServer server, String count) implements Taker {
                                 List.of(Map.entry("Content-Type", "application/json")),
                                 ("{\"key\":\"" + key + "\"}").getBytes(UTF_8),
                                 1)),
-                        new HttpProtocol.Options(0, false, null))
+                        new HttpProtocol.Options(0, Endpoint.Trust.JDK))
                 : new TokenProtocol(
                         Url.parse(
                                 "tokens://" + Setup.HOST + ":" + server.client().port() + "/" + key),
-                        new Endpoint.Trust(false, null),
+                        Endpoint.Trust.JDK,
                         new TokenProtocol.Options(
                                 "reduce", inFlight / connections, key.equals(Catalog.TOKENS.name()), ""));
         try (Generator generator = new Generator(protocol, new Pace(0, 0, seconds, 60, connections, 1))) {
