@@ -141,8 +141,9 @@ class VerdictsTest {
     @Test
     void aGeneratorThatIsOnlyInterpretedBlamesItself() throws Exception {
         Path json = folder.resolve("slow.json");
+        // It manages one or two thousand a second, so this rate is far beyond it on any machine.
         List<String> arguments = List.of(
-                ("load " + url + "/quick --rate 2000 --duration 3s --timeout 1s --threads 1 --json " + json + pid)
+                ("load " + url + "/quick --rate 20000 --duration 3s --timeout 1s --threads 1 --json " + json + pid)
                         .split(" ", -1));
         try (Jvm tool =
                 Jvm.start(folder, List.of("-Xint", "-Dio.netty.leakDetection.level=paranoid"), Main.class, arguments)) {
@@ -150,6 +151,7 @@ class VerdictsTest {
         }
         Run run = RunFiles.read(json);
         assertThat(run.verdict().kind()).as(Summary.of(run)).isEqualTo(Kind.GENERATOR);
+        assertThat(run.warnings()).anyMatch(warning -> warning.startsWith("The generator was short of CPU"));
     }
 
     @Test

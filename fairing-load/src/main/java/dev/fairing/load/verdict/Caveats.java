@@ -33,6 +33,12 @@ public final class Caveats {
             caveats.add("The generator itself sent late, by "
                     + millis(measured.sendLagMillis().p99()) + " at p99. That lag is part of the latency above.");
         }
+        long full = run.window().stream().filter(run.generatorFull()).count();
+        if (full > 0 && !run.pace().closedLoop()) {
+            caveats.add("The generator was short of CPU in " + count((double) full) + " of "
+                    + count(run.window().size())
+                    + " seconds. The time that replies then waited to be read is part of the latency above.");
+        }
         long unanswered = measured.failures().timeout()
                 + measured.failures().unfinished()
                 + measured.failures().unsent();

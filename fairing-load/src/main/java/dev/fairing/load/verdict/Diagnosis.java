@@ -5,6 +5,7 @@ import static dev.fairing.load.run.Figures.bytes;
 import static dev.fairing.load.run.Figures.counts;
 import static dev.fairing.load.run.Figures.millis;
 import static dev.fairing.load.run.Figures.percent;
+import static dev.fairing.load.verdict.Evidence.FULL;
 
 import dev.fairing.load.run.Gauge;
 import dev.fairing.load.run.Measurement;
@@ -23,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * the CPU, and anything that is full makes requests wait. docs/load.md lists them.
  */
 public final class Diagnosis {
-    /** Queues grow well before a resource is wholly used, and counters miss some of its use. */
-    private static final double FULL = 0.85;
-
     private final Evidence run;
     private final Measurement measured;
 
@@ -134,7 +132,7 @@ public final class Diagnosis {
         double compiling = run.mean(Gauge.SERVER_JIT_CORES);
         String evidence = compiling >= 0.2
                 ? "its JIT compiler was at work for " + percent(Math.min(1, compiling)) + " of the run"
-                : run.slowedByOwnCompiler() ? null : Trend.improvement(run.pace(), measured);
+                : run.slowedByOwnCompiler() ? null : Trend.improvement(run);
         return evidence == null
                 ? null
                 : verdict(

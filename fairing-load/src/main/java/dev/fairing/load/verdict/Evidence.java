@@ -7,12 +7,16 @@ import static dev.fairing.load.run.Figures.percent;
 
 import dev.fairing.load.run.Gauge;
 import dev.fairing.load.run.Measurement;
+import dev.fairing.load.run.Measurement.Second;
 import dev.fairing.load.run.Pace;
 import dev.fairing.load.run.Sample;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * What a verdict is drawn from. A gauge that was not sampled is NaN, and so passes no test.
@@ -27,6 +31,9 @@ public record Evidence(
         double linkBits,
         boolean sameHost,
         boolean missedObjective) {
+    /** Queues grow well before a resource is wholly used, and counters miss some of its use. */
+    static final double FULL = 0.85;
+
     double mean(Gauge gauge) {
         return Sample.mean(samples, gauge);
     }
@@ -81,6 +88,23 @@ public record Evidence(
     /** On one core, the generator's compiler takes half the CPU of a loop that wants all of it. */
     boolean slowedByOwnCompiler() {
         return mean(Gauge.GENERATOR_JIT_CORES) >= 0.3 && mean(Gauge.GENERATOR_BUSY) >= 0.4;
+    }
+
+    /** The seconds of the window, without those after it in which late replies came in. */
+    List<Second> window() {
+        return measured.seconds().stream()
+                .filter(second -> second.end() - second.length() < pace.durationSeconds() - 0.5)
+                .toList();
+    }
+
+    /** Picks the seconds in which the generator was full. Replies then wait to be read, which no send lag shows. */
+    Predicate<Second> generatorFull() {
+        NavigableMap<Double, Sample> byEnd = new TreeMap<>();
+        samples.forEach(sample -> byEnd.put(sample.second(), sample));
+        return second -> {
+            Map.Entry<Double, Sample> covering = byEnd.ceilingEntry(second.end() - second.length() / 2);
+            return covering != null && Sample.mean(List.of(covering.getValue()), Gauge.GENERATOR_BUSY) >= FULL;
+        };
     }
 
     String serverCpu() {

@@ -3,9 +3,7 @@ package dev.fairing.load.verdict;
 import static dev.fairing.load.run.Figures.millis;
 import static dev.fairing.load.run.Figures.rate;
 
-import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Measurement.Second;
-import dev.fairing.load.run.Pace;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -15,20 +13,21 @@ final class Trend {
     private Trend() {}
 
     /** Compares the first and last quarter of the window. Returns the evidence, or null if there is no such gain. */
-    static @Nullable String improvement(Pace pace, Measurement measured) {
-        List<Second> window = measured.seconds().stream()
-                .filter(second -> second.end() - second.length() < pace.durationSeconds() - 0.5)
-                .toList();
+    static @Nullable String improvement(Evidence run) {
+        List<Second> window = run.window();
         if (window.size() < 3) {
             return null;
         }
         int quarter = Math.max(1, window.size() / 4);
-        List<Second> first = window.subList(0, quarter);
+        // A slow start is the server's only where the generator had time to spare.
+        List<Second> first = window.subList(0, quarter).stream()
+                .filter(run.generatorFull().negate())
+                .toList();
         List<Second> last = window.subList(window.size() - quarter, window.size());
-        if (last.stream().anyMatch(second -> second.ok() == 0 || second.failed() > 0)) {
+        if (first.isEmpty() || last.stream().anyMatch(second -> second.ok() == 0 || second.failed() > 0)) {
             return null;
         }
-        if (pace.closedLoop()) {
+        if (run.pace().closedLoop()) {
             double before = mean(first, second -> (double) second.ok() / second.length());
             double after = mean(last, second -> (double) second.ok() / second.length());
             return after >= 2 * before
@@ -38,7 +37,7 @@ final class Trend {
         // A median, since one pause near the start is not a cold server.
         double before = mean(first, second -> second.latencyMillis().p50());
         double after = mean(last, second -> second.latencyMillis().p50());
-        return before >= 3 * after && before - after >= 5 && !measured.fellBehind()
+        return before >= 3 * after && before - after >= 5 && !run.measured().fellBehind()
                 ? "its median latency fell from " + millis(before) + " to " + millis(after) + " during the run"
                 : null;
     }
