@@ -65,6 +65,13 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Only the optimising compiler uses the CPU's AES instructions, which the large TLS transfers need. -->
+          <argLine>-XX:TieredStopAtLevel=4</argLine>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>
