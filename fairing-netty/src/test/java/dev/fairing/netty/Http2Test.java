@@ -231,9 +231,9 @@ class Http2Test {
     void tooManyResetsCloseTheConnection() throws Exception {
         server.limits.maxResets = 5;
         connect();
-        List<Http2Client.Stream> streams = Stream.generate(() -> client.open("GET /parked", true))
-                .limit(10)
-                .toList();
+        // Just one too many: a write to the closed socket would end the client before it read the GOAWAY.
+        List<Http2Client.Stream> streams =
+                Stream.generate(() -> client.open("GET /parked", true)).limit(6).toList();
         streams.forEach(Http2Client.Stream::cancel);
         assertThat(client.goAways.take()).isEqualTo(Http2Error.ENHANCE_YOUR_CALM.code());
         client.awaitClose();
