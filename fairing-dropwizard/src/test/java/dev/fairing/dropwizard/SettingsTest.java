@@ -8,12 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.codahale.metrics.Counter;
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.fairing.testkit.RawClient;
 import io.dropwizard.jackson.Jackson;
 import io.dropwizard.jetty.HttpConnectorFactory;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -184,15 +186,37 @@ class SettingsTest extends ServiceTest {
         RunningService service = start(Way.CONNECTOR, yamlWith("server", "shutdownGracePeriod: 200ms"));
         try (RawClient client = new RawClient(service.port()).send(RawClient.request("GET /held", null))) {
             sample.entered.acquire();
-            try {
-                service.close();
-            } catch (RuntimeException e) {
-                // Jetty reports a grace period that has run out, if it notices before the connector does.
-                assertThat(e).hasRootCauseInstanceOf(TimeoutException.class);
-            }
+            outlastGracePeriod(service);
             assertThat(client.isClosedByServer()).isTrue();
         }
         assertThat(service.logLines()).singleElement().asString().contains("\"GET /held HTTP/1.1\" 503");
+    }
+
+    @Test
+    void aRequestThatWasCutOffIsNotLoggedOrCountedAgainForJettysErrorPage() throws Exception {
+        RunningService service =
+                start(Way.CONNECTOR, yamlWith("server", "shutdownGracePeriod: 200ms\nmetricPrefix: web"));
+        Counter active = service.environment().metrics().counter("web.active-requests");
+        try (RawClient client = new RawClient(service.port()).send(RawClient.request("GET /held?status=404", null))) {
+            sample.entered.acquire();
+            assertThat(active.getCount()).isOne();
+            CompletableFuture<Void> stopped = CompletableFuture.runAsync(() -> outlastGracePeriod(service));
+            assertThat(client.isClosedByServer()).isTrue();
+            await().pollInterval(Duration.ofMillis(10)).until(() -> active.getCount() == 0);
+            sample.release.release();
+            stopped.get();
+        }
+        assertThat(service.logLines()).singleElement().asString().contains("HTTP/1.1\" 503");
+        assertThat(active.getCount()).isZero();
+    }
+
+    private static void outlastGracePeriod(RunningService service) {
+        try {
+            service.close();
+        } catch (RuntimeException e) {
+            // Jetty reports a grace period that has run out, if it notices before the connector does.
+            assertThat(e).hasRootCauseInstanceOf(TimeoutException.class);
+        }
     }
 
     @Test

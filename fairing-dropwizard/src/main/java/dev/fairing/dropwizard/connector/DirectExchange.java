@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.glassfish.jersey.internal.PropertiesDelegate;
@@ -44,6 +45,9 @@ final class DirectExchange implements HostedExchange, ExchangeListener {
     private final @Nullable ExchangeListener log;
     private final ScheduledExecutorService scheduler;
     private final InputStream body;
+    /** Set by the first of the hand-over and the end, which race when a stop cuts the request off. */
+    private final AtomicBoolean accountedFor = new AtomicBoolean();
+
     private volatile @Nullable ServletExchange handedOver;
     private volatile long dispatchNanos = -1;
     private DirectGzip.@Nullable Compressor compressor;
@@ -262,12 +266,16 @@ final class DirectExchange implements HostedExchange, ExchangeListener {
             }
             throughJetty(ServletExchange::suspend);
         }
-        return requireNonNull(handedOver, "Jetty has answered the request itself");
+        return requireNonNull(handedOver, "Jetty has answered the request itself, or a stop has cut it off");
     }
 
     private synchronized void throughJetty(Consumer<ServletExchange> action) {
         if (handedOver != null) {
             action.accept(handedOver);
+            return;
+        }
+        if (accountedFor.getAndSet(true)) {
+            wire.abort();
             return;
         }
         replying = true;
@@ -281,9 +289,12 @@ final class DirectExchange implements HostedExchange, ExchangeListener {
         });
     }
 
-    /** Not called after a hand-over, as Jetty then counts and logs the request. */
+    /** After a hand-over, Jetty counts and logs the request. */
     @Override
     public void onFinished(FinishedExchange finished) {
+        if (accountedFor.getAndSet(true)) {
+            return;
+        }
         lane.lanes().count(target.lookup().destination(), Lane.DIRECT);
         lane.metrics()
                 .requestEnded(
