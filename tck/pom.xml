@@ -55,6 +55,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>commons-httpclient</groupId>
       <artifactId>commons-httpclient</artifactId>
       <version>3.1</version>
@@ -114,6 +119,10 @@
             <include>**/*IT.java</include>
             <include>dev/fairing/**/*Test.java</include>
           </includes>
+          <excludes>
+            <!-- AsyncInvokerThirds runs all of its tests. -->
+            <exclude>**/client/asyncinvoker/JAXRSClientIT.java</exclude>
+          </excludes>
           <excludedGroups>servlet,security,xml_binding</excludedGroups>
           <excludesFile>${project.basedir}/exclusions.txt</excludesFile>
           <!-- Most of the time goes to tests that sleep, so there are more JVMs than cores. -->
