@@ -26,6 +26,12 @@
       <artifactId>jersey-hk2</artifactId>
     </dependency>
     <dependency>
+      <!-- Used only if the application brings it. -->
+      <groupId>io.dropwizard</groupId>
+      <artifactId>dropwizard-json-logging</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.fairing</groupId>
       <artifactId>fairing-testkit</artifactId>
       <scope>test</scope>
@@ -53,19 +59,17 @@
     <dependency>
       <groupId>io.dropwizard</groupId>
       <artifactId>dropwizard-assets</artifactId>
-      <version>5.0.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.dropwizard</groupId>
       <artifactId>dropwizard-forms</artifactId>
-      <version>5.0.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.dropwizard</groupId>
-      <artifactId>dropwizard-json-logging</artifactId>
-      <version>5.0.1</version>
+      <groupId>com.google.inject.extensions</groupId>
+      <artifactId>guice-servlet</artifactId>
+      <version>7.0.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -81,7 +85,6 @@
     <dependency>
       <groupId>org.eclipse.jetty.ee10</groupId>
       <artifactId>jetty-ee10-servlets</artifactId>
-      <version>12.1.8</version>
       <scope>test</scope>
     </dependency>
     <dependency>

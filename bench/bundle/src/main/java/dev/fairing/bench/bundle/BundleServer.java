@@ -8,7 +8,7 @@ import io.dropwizard.core.setup.Bootstrap;
 /** The Dropwizard service with the one line added. The harness chooses the connector with a {@code -Ddw.} override. */
 public final class BundleServer extends DropwizardServer {
     public static void main(String[] args) throws Exception {
-        new BundleServer().serve("dropwizard.yml");
+        new BundleServer().serve();
     }
 
     @Override

@@ -11,7 +11,11 @@ import io.dropwizard.core.setup.Environment;
 /** Dropwizard as it comes. Its request log goes to standard output, which the harness sends to a file. */
 public class DropwizardServer extends Application<Configuration> {
     public static void main(String[] args) throws Exception {
-        new DropwizardServer().serve("dropwizard.yml");
+        new DropwizardServer().serve();
+    }
+
+    protected final void serve() throws Exception {
+        serve(Boolean.getBoolean("bench.jsonLog") ? "json-log.yml" : "dropwizard.yml");
     }
 
     protected final void serve(String configuration) throws Exception {
@@ -26,8 +30,12 @@ public class DropwizardServer extends Application<Configuration> {
 
     @Override
     public void run(Configuration configuration, Environment environment) {
-        Setup.resources(Setup.greeting()).forEach(environment.jersey()::register);
-        RealisticRoute.install(environment);
+        if (Boolean.getBoolean("bench.production")) {
+            ProductionRoute.install(environment, Boolean.getBoolean("bench.filters"));
+        } else {
+            Setup.resources(Setup.greeting()).forEach(environment.jersey()::register);
+            RealisticRoute.install(environment);
+        }
         environment.lifecycle().addServerLifecycleListener(JettyVitals::offerFor);
     }
 }

@@ -3,6 +3,7 @@ package dev.fairing.bench.harness;
 import static dev.fairing.bench.harness.Mode.PINNED;
 import static dev.fairing.bench.harness.Mode.UNPINNED;
 
+import dev.fairing.bench.harness.Production.Service;
 import dev.fairing.bench.harness.Server.Log;
 import dev.fairing.bench.resources.Setup;
 import java.util.List;
@@ -24,7 +25,7 @@ final class Catalog {
             JETTY.sibling("jetty-nonblocking", "Raw Jetty, non-blocking", "-Dbench.nonBlocking=true");
     static final Server DROPWIZARD = Server.mainClass("dropwizard", "Dropwizard", "dropwizard", "DropwizardServer")
             .validatingAndLogging(Log.MAY_DROP);
-    static final Server QUARKUS = Server.jar("quarkus", "Quarkus REST", "quarkus", "quarkus-app/quarkus-run.jar")
+    static final Server QUARKUS = Server.file("quarkus", "Quarkus REST", "quarkus", "quarkus-app/quarkus-run.jar")
             .validatingAndLogging(Log.MAY_DROP);
     static final Server FAIRING = Server.mainClass("fairing", "Fairing", "fairing", "StandaloneServer")
             .validatingAndLogging(Log.LOSSLESS);
@@ -36,6 +37,7 @@ final class Catalog {
     static final Server CONNECTOR = BUNDLE.sibling(
             "connector", "Dropwizard with the connector", "-Ddw.server.applicationConnectors[0].type=fairing");
 
+    static final Server FLOOR = Server.file("floor", "The kernel's floor: a C loop", "floor", "floor.c");
     static final Server DROPWIZARD_500 = DROPWIZARD.withRoutes(500);
     static final Server FAIRING_500 = FAIRING.withRoutes(500);
     static final Server FAIRING_5 = FAIRING.withRoutes(5);
@@ -100,6 +102,9 @@ final class Catalog {
             CONNECTOR);
     static final Case REALISTIC = Case.of(
             "realistic", "A realistic Dropwizard route", new Load(ITEM, 64, null), DROPWIZARD, BUNDLE, CONNECTOR);
+    static final Production PRODUCTION = new Production("production", "A deployed service", HELLO, server -> server);
+    static final Production PRODUCTION_DEFAULTS = new Production(
+            "production-defaults", "A deployed service, default JVM flags", HELLO, Server::withDefaultFlags);
     static final Case START_UP =
             Case.of("start-up", "From launch to the first greeting", new StartUp(HELLO), DROPWIZARD, BUNDLE, CONNECTOR);
     static final Case POST =
@@ -193,6 +198,8 @@ final class Catalog {
             "tokens", "Takes from one hot key", new Takes(HELLO), TOKENS, TOKENS_NETTY, TOKENS_GATHERED, TOKENS_SPRING);
 
     static final List<Case> CASES = List.of(
+            PRODUCTION.asCase(),
+            PRODUCTION_DEFAULTS.asCase(),
             GREETING,
             STEPS,
             REALISTIC,
@@ -218,16 +225,22 @@ final class Catalog {
     // Ratios. Higher is better in all of them.
 
     static final List<Ratio> RATIOS = List.of(
+            PRODUCTION.gain(Service.BARE).mustReach(PINNED, 6, 10),
+            PRODUCTION.gain(Service.FILTERS).mustReach(PINNED, 5, 8),
+            PRODUCTION.gain(Service.JSON_LOG).mustReach(PINNED, 5.5, 8),
+            PRODUCTION_DEFAULTS.gain(Service.BARE).mustReach(PINNED, 6, 10),
+            PRODUCTION_DEFAULTS.gain(Service.FILTERS).mustReach(PINNED, 5, 8),
+            PRODUCTION_DEFAULTS.gain(Service.JSON_LOG).mustReach(PINNED, 5.5, 8),
             Ratio.cpu(GREETING, JETTY, FAIRING).mustReach(PINNED, 1.0, 1.4).mustReach(UNPINNED, 1.0),
             Ratio.cpu(GREETING, DROPWIZARD, FAIRING).mustReach(PINNED, 7, 10).mustReach(UNPINNED, 5),
             Ratio.cpu(GREETING, QUARKUS, FAIRING).mustReach(PINNED, 2.5, 4),
             Ratio.cpu(GREETING, NETTY, FAIRING_NON_BLOCKING).mustReach(PINNED, 0.8, 1.0),
             Ratio.cpu(GREETING, DROPWIZARD, CONNECTOR).mustReach(PINNED, 6, 10),
             Ratio.cpu(GREETING, DROPWIZARD, BUNDLE).mustReach(PINNED, 3, 4),
-            Ratio.cpu(REALISTIC, DROPWIZARD, CONNECTOR).mustReach(PINNED, 2.5, 4),
+            Ratio.cpu(REALISTIC, DROPWIZARD, CONNECTOR).mustReach(PINNED, 4.5, 6),
             Ratio.cpu(REALISTIC, DROPWIZARD, BUNDLE).mustReach(PINNED, 2.5, 4),
-            Ratio.startUp(START_UP, DROPWIZARD, CONNECTOR).mustReach(1 / 1.15),
-            Ratio.startUp(START_UP, DROPWIZARD, BUNDLE).mustReach(1 / 1.15),
+            Ratio.startUp(START_UP, DROPWIZARD, CONNECTOR).mustReach(1 / 1.1),
+            Ratio.startUp(START_UP, DROPWIZARD, BUNDLE).mustReach(1 / 1.1),
             Ratio.cpu(POST, DROPWIZARD, FAIRING).mustReach(3),
             Ratio.throughput(SLEEP_2, FAIRING, NETTY_POOL).mustReach(0.9),
             Ratio.throughput(SLEEP_20, FAIRING, NETTY_POOL).mustReach(0.9),

@@ -15,6 +15,8 @@ final class Launcher {
     /** The reasons for these are in docs/performance.md. */
     static final List<String> JVM_OPTIONS = List.of("-Xms512m", "-Xmx512m", "-XX:+UseParallelGC");
 
+    private static final String HEAP_LIMIT = "-Xmx512m";
+
     static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
@@ -27,9 +29,13 @@ final class Launcher {
     static void build(List<Case> cases) throws IOException, InterruptedException {
         String modules = cases.stream()
                 .flatMap(each -> each.servers().stream())
+                .filter(Server::runsOnJvm)
                 .map(server -> "bench/" + server.module())
                 .distinct()
                 .collect(Collectors.joining(","));
+        if (modules.isEmpty()) {
+            return;
+        }
         System.err.println("Building " + modules);
         Children.run(
                 List.of("mvn", "-B", "-q", "-Pall,bench", "-Dmaven.test.skip", "-pl", modules, "-am", "package"), 1);
@@ -42,16 +48,31 @@ final class Launcher {
     }
 
     /** Does not wait for it to listen. */
-    RunningServer launch(Server server, Run run) throws IOException {
+    RunningServer launch(Server server, Run run) throws IOException, InterruptedException {
         Path home = Files.createTempDirectory(folder, server.name());
         int port = Ports.free();
         int adminPort = Ports.free();
+        List<String> command = server.runsOnJvm()
+                ? javaCommand(server, run, port, adminPort)
+                : List.of(compile(server, home).toString(), Integer.toString(port));
+        ProcessBuilder process = Children.command(command).directory(home.toFile());
+        return new RunningServer(server, process, home, new Client(port), adminPort);
+    }
+
+    private static Path compile(Server server, Path into) throws IOException, InterruptedException {
+        Path program = into.resolve(server.name());
+        Path source = Path.of("bench", server.module(), server.entry());
+        Children.run(List.of("cc", "-O2", "-Wall", "-o", program.toString(), source.toString()), 1);
+        return program;
+    }
+
+    private List<String> javaCommand(Server server, Run run, int port, int adminPort) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(JAVA);
-        command.addAll(JVM_OPTIONS);
+        command.addAll(server.defaultFlags() ? List.of(HEAP_LIMIT) : JVM_OPTIONS);
         // The warm-up reads the compiler threads' CPU time, which would vanish with a thread.
         command.add("-XX:-UseDynamicNumberOfCompilerThreads");
-        if (run.mode() == Mode.PINNED) {
+        if (run.mode() == Mode.PINNED && !server.defaultFlags()) {
             command.add("-XX:ActiveProcessorCount=1");
         }
         command.add("-Djava.io.tmpdir=" + folder);
@@ -61,8 +82,7 @@ final class Launcher {
         command.addAll(run.options().jvmOptions());
         command.addAll(server.jvmOptions());
         command.addAll(program(server));
-        ProcessBuilder process = Children.command(command).directory(home.toFile());
-        return new RunningServer(server, process, home, new Client(port), adminPort);
+        return command;
     }
 
     private static Path built(String module, String file) {

@@ -10,12 +10,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts access log lines in the common or combined format, among whatever else a server prints. */
+/** Counts access log lines in the common, combined or JSON format, among whatever else a server prints. */
 final class LogLines {
     private static final String START = Setup.HOST + " ";
+    private static final Pattern JSON_PATH = Pattern.compile("\"uri\":\"([^\"]*)\"");
 
     private LogLines() {}
 
@@ -37,6 +40,10 @@ final class LogLines {
 
     /** The path that was asked for, or null if this is no access log line. */
     static @Nullable String path(String line) {
+        if (line.startsWith("{")) {
+            Matcher json = JSON_PATH.matcher(line);
+            return json.find() && line.endsWith("}") ? json.group(1) : null;
+        }
         int request = line.indexOf("] \"");
         if (!line.startsWith(START) || request < 0) {
             return null;

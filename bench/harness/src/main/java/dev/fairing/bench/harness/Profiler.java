@@ -41,13 +41,13 @@ final class Profiler {
     }
 
     void start(RunningServer server) throws IOException {
-        if (library != null) {
+        if (library != null && server.server().runsOnJvm()) {
             send(library, server, "start,event=cpu,interval=1ms");
         }
     }
 
     void stop(RunningServer server, Case chosen, Mode mode) throws IOException {
-        if (library != null) {
+        if (library != null && server.server().runsOnJvm()) {
             String title = server.server()
                     .title()
                     .toLowerCase(Locale.ROOT)

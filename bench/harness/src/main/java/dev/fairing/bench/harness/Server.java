@@ -7,8 +7,9 @@ import java.util.stream.Stream;
  * How to start one server, and what to expect of it.
  *
  * @param name what {@code --servers} selects it by; its variants have the same
- * @param entry a main class, or a jar under the module's target folder
+ * @param entry a main class, a jar under the module's target folder, or a C file in the module's folder
  * @param routes how many generated routes it serves instead of the usual resources, or 0
+ * @param defaultFlags whether its JVM gets only a heap limit, and so chooses its collector and counts the cores itself
  */
 record Server(
         String name,
@@ -18,7 +19,8 @@ record Server(
         List<String> jvmOptions,
         int routes,
         boolean validates,
-        Log log) {
+        Log log,
+        boolean defaultFlags) {
 
     /** What its access log promises. */
     enum Log {
@@ -31,31 +33,31 @@ record Server(
 
     static Server mainClass(String name, String title, String module, String simpleName) {
         String mainClass = "dev.fairing.bench." + module + "." + simpleName;
-        return new Server(name, title, module, mainClass, List.of(), 0, false, Log.NONE);
+        return new Server(name, title, module, mainClass, List.of(), 0, false, Log.NONE, false);
     }
 
-    static Server jar(String name, String title, String module, String jar) {
-        return new Server(name, title, module, jar, List.of(), 0, false, Log.NONE);
+    static Server file(String name, String title, String module, String file) {
+        return new Server(name, title, module, file, List.of(), 0, false, Log.NONE, false);
     }
 
     Server logging(Log promise) {
-        return new Server(name, title, module, entry, jvmOptions, routes, validates, promise);
+        return new Server(name, title, module, entry, jvmOptions, routes, validates, promise, defaultFlags);
     }
 
     /** The same program on the class path of the module that has the new name. */
     Server inModule(String newName, String newTitle, String... options) {
-        return new Server(newName, newTitle, newName, entry, List.of(options), routes, validates, log);
+        return new Server(newName, newTitle, newName, entry, List.of(options), routes, validates, log, defaultFlags);
     }
 
     Server validatingAndLogging(Log promise) {
-        return new Server(name, title, module, entry, jvmOptions, routes, true, promise);
+        return new Server(name, title, module, entry, jvmOptions, routes, true, promise, defaultFlags);
     }
 
     /** The same program with more options, selected by a name of its own. */
     Server sibling(String newName, String newTitle, String... options) {
         List<String> all =
                 Stream.concat(jvmOptions.stream(), Stream.of(options)).toList();
-        return new Server(newName, newTitle, module, entry, all, routes, validates, log);
+        return new Server(newName, newTitle, module, entry, all, routes, validates, log, defaultFlags);
     }
 
     /** The same program with more options, selected by the same name. */
@@ -64,6 +66,14 @@ record Server(
     }
 
     Server withRoutes(int count) {
-        return new Server(name, title + ", " + count + " routes", module, entry, jvmOptions, count, validates, log);
+        return new Server(name, title + ", " + count + " routes", module, entry, jvmOptions, count, validates, log, defaultFlags);
+    }
+
+    Server withDefaultFlags() {
+        return new Server(name, title, module, entry, jvmOptions, routes, validates, log, true);
+    }
+
+    boolean runsOnJvm() {
+        return !entry.endsWith(".c");
     }
 }

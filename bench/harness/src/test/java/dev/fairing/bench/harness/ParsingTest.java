@@ -32,6 +32,14 @@ class ParsingTest {
     }
 
     @Test
+    void aJsonLogLineCountsOnlyIfItIsWhole() {
+        String line = "{\"timestamp\":1,\"uri\":\"/a\",\"status\":200}";
+
+        assertThat(LogLines.path(line)).isEqualTo("/a");
+        assertThat(LogLines.path(line.substring(0, line.length() - 1))).isNull();
+    }
+
+    @Test
     void aListOfCoresMayMixRangesAndSingles() {
         assertThat(Proc.cores("0-2,5,8-9")).containsExactly(0, 1, 2, 5, 8, 9);
     }
