@@ -13,6 +13,7 @@ import dev.fairing.tokens.TokenService;
 import dev.fairing.tokens.TokensResource;
 import dev.fairing.views.Views;
 import dev.fairing.views.ViewsAdminResource;
+import io.dropwizard.core.setup.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,11 +54,14 @@ class ContentTest {
             Path own = Files.createTempDirectory(folder, "service");
             site = makeSite(own);
             service = RunningService.of(way, own, RunningService.YAML, environment -> {
+                prepare(environment);
                 environment.jersey().register(new App(site));
                 environment.jersey().register(new ViewsAdminResource(views));
                 environment.jersey().register(new TokensResource(tokens));
             });
         }
+
+        void prepare(Environment environment) {}
 
         @AfterAll
         void stop() {
@@ -151,6 +155,18 @@ class ContentTest {
     class StoredOnTheConnector extends Stored {
         StoredOnTheConnector() {
             super(Way.CONNECTOR);
+        }
+    }
+
+    @Nested
+    class StoredBehindAFilter extends Stored {
+        StoredBehindAFilter() {
+            super(Way.CONNECTOR);
+        }
+
+        @Override
+        void prepare(Environment environment) {
+            environment.servlets().addFilter("any", LanesTest.Passing.class).addMappingForUrlPatterns(null, true, "/*");
         }
     }
 

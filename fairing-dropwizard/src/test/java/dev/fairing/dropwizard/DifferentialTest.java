@@ -1,11 +1,17 @@
 package dev.fairing.dropwizard;
 
+import static dev.fairing.dropwizard.Probe.get;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fairing.dropwizard.wide.ServletFilters;
 import dev.fairing.dropwizard.wide.WideApplication;
+import dev.fairing.testkit.RawReply;
+import io.dropwizard.core.setup.Environment;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,62 +21,128 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs one wide application three ways, sends each the same requests, and compares all that can be seen of them. */
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+/**
+ * Runs one wide application three ways, sends each the same requests, and compares all that can be seen of them. The
+ * requests are sent before the first test, so each test can be run alone.
+ */
+@ParameterizedClass
+@EnumSource(DifferentialTest.Setup.class)
 class DifferentialTest {
     private static final List<Way> FAIRING = List.of(Way.BUNDLE, Way.CONNECTOR);
-    private static final Map<Way, RunningService> SERVICES = new EnumMap<>(Way.class);
-    private static final Map<Way, WideApplication> APPLICATIONS = new EnumMap<>(Way.class);
-    private static final List<Probe> SENT = new ArrayList<>();
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    @BeforeAll
-    static void start(@TempDir Path folder) {
-        for (Way way : Way.values()) {
-            APPLICATIONS.put(way, new WideApplication());
-            SERVICES.put(
-                    way,
-                    new RunningService(
-                            way, folder, RunningService.YAML + WideApplication.DATABASE, APPLICATIONS.get(way)));
+    /** What the application has around its resources. */
+    enum Setup {
+        /** The usual log, and a servlet filter on one route. */
+        PLAIN,
+        /** Filters that add headers and an MDC entry, and a JSON log that Fairing writes. */
+        OBSERVING_FILTERS,
+        /** Filters that wrap the request and the response, and a log that stays with Logback. */
+        WRAPPING_FILTERS;
+
+        String logSettings() {
+            return switch (this) {
+                case PLAIN -> "";
+                case OBSERVING_FILTERS -> """
+                        layout:
+                          type: access-json
+                          includes: [method, pathQuery, statusCode, contentLength, remoteAddress, userAgent, serverName]
+                          requestHeaders: [X-Probe, accept]
+                          responseHeaders: [X-Request-Id, Content-Type, Vary]
+                          requestAttributes: [requestId]
+                        """;
+                case WRAPPING_FILTERS ->
+                    "logFormat: '%h \"%r\" %s %b %reqCookie{c} %reqParameter{n} %responseHeader{X-Checksum}'";
+            };
+        }
+
+        void install(Environment environment) {
+            switch (this) {
+                case PLAIN -> {}
+                case OBSERVING_FILTERS -> ServletFilters.installObserving(environment);
+                case WRAPPING_FILTERS -> ServletFilters.installWrapping(environment);
+            }
+        }
+
+        int generatedRequests() {
+            return Integer.getInteger("requests", Effort.of(this == PLAIN ? 2500 : 1000));
         }
     }
 
-    @AfterAll
+    private static final Map<Way, RunningService> SERVICES = new EnumMap<>(Way.class);
+    private static final Map<Way, WideApplication> APPLICATIONS = new EnumMap<>(Way.class);
+    private static final Map<Way, Map<String, JsonNode>> ROUTES_AFTER_WRITTEN = new EnumMap<>(Way.class);
+    private static final List<Probe> SENT = new ArrayList<>();
+    private static List<String> writtenDifferences;
+    private static List<String> generatedDifferences;
+
+    @Parameter
+    Setup setup;
+
+    @BeforeParameterizedClassInvocation
+    static void startAndSend(Setup setup, @TempDir Path folder) throws IOException {
+        SENT.clear();
+        String yaml = RunningService.yamlWith("appender", setup.logSettings())
+                + WideApplication.DATABASE.replace("$WAY", "$WAY-" + setup);
+        Path own = Files.createDirectory(folder.resolve(setup.name()));
+        for (Way way : Way.values()) {
+            APPLICATIONS.put(way, new WideApplication(setup::install));
+            SERVICES.put(way, new RunningService(way, own, yaml, APPLICATIONS.get(way)));
+        }
+        List<Probe> written = new ArrayList<>(List.of(get("/mdc"), get("/guice/scoped?a"), get("/guice/servlet")));
+        written.addAll(Probes.written());
+        writtenDifferences = differences(written);
+        FAIRING.forEach(way -> ROUTES_AFTER_WRITTEN.put(way, SERVICES.get(way).routes()));
+        generatedDifferences = differences(Probes.generated(Long.getLong("seed", 3), setup.generatedRequests()));
+    }
+
+    @AfterParameterizedClassInvocation
     static void stop() {
         SERVICES.values().forEach(RunningService::close);
     }
 
     @Test
-    @Order(1)
-    void writtenRequestsGetTheSameReplies() throws IOException {
-        assertThat(differences(Probes.written())).isEmpty();
-        assertThat(SERVICES.values())
-                .allSatisfy(service -> assertThat(service.get("/notes").text()).isEqualTo("[\"kept\"]"));
+    void writtenRequestsGetTheSameReplies() {
+        assertThat(writtenDifferences).isEmpty();
     }
 
     @Test
-    @Order(2)
+    void generatedRequestsGetTheSameReplies() {
+        assertThat(generatedDifferences).isEmpty();
+    }
+
+    @Test
+    void theDatabaseAndTheFiltersHaveDoneTheirWork() {
+        assertThat(SERVICES.values()).allSatisfy(service -> {
+            assertThat(service.get("/notes").text()).isEqualTo("[\"kept\"]");
+            if (setup == Setup.OBSERVING_FILTERS) {
+                RawReply reply = service.get("/mdc", "X-Probe: own", "Origin: http://a.test");
+                assertThat(reply.text()).isEqualTo("id-own id-own");
+                assertThat(reply.headers()).containsKeys("X-Frame-Options", "Access-Control-Allow-Origin");
+            } else if (setup == Setup.WRAPPING_FILTERS) {
+                RawReply reply = service.get("/guice/scoped?own");
+                assertThat(reply.text()).isEqualTo("1 own");
+                assertThat(reply.headers()).containsKey("X-Checksum");
+            }
+        });
+    }
+
+    @Test
     void everyRouteHasTakenItsLane() {
-        SERVICES.get(Way.CONNECTOR).awaitCount("GET /secured/me", "direct", 6);
         Set<String> onJersey = Set.of("GET /later/events", "GET /later/pinned");
         for (Way way : FAIRING) {
-            Map<String, JsonNode> routes = SERVICES.get(way).routes();
-            assertThat(routes).hasSizeGreaterThan(45).allSatisfy((route, row) -> {
-                boolean filtered = way == Way.BUNDLE || route.endsWith(" /cors") || route.endsWith(" /servlet");
-                String lane = onJersey.contains(route) ? "jersey" : filtered ? "filtered" : "direct";
+            assertThat(ROUTES_AFTER_WRITTEN.get(way)).hasSizeGreaterThan(45).allSatisfy((route, row) -> {
+                String lane = onJersey.contains(route) ? "jersey" : way == Way.BUNDLE ? "filtered" : "direct";
                 assertThat(row.get("lane").asText()).as("the lane of %s", route).isEqualTo(lane);
-
-                // A path with an escape goes through Jetty.
-                assertThat(row.get("requests")
-                                .get(route.endsWith("/a b") ? "filtered" : lane)
-                                .asLong())
+                assertThat(row.get("requests").get(lane).asLong())
                         .as("the requests of %s", route)
                         .isPositive();
                 if (!lane.equals("jersey")
@@ -81,19 +153,12 @@ class DifferentialTest {
                 }
             });
         }
+        SERVICES.get(Way.CONNECTOR).awaitCount("GET /secured/me", "direct", 6);
     }
 
     @Test
-    @Order(3)
-    void generatedRequestsGetTheSameReplies() {
-        assertThat(differences(Probes.generated(Long.getLong("seed", 3), Integer.getInteger("requests", 2500))))
-                .isEmpty();
-    }
-
-    @Test
-    @Order(4)
     void listenersHearTheSameEvents() {
-        await().atMost(Duration.ofSeconds(5)).untilAsserted(() -> {
+        await().atMost(PATIENCE).untilAsserted(() -> {
             List<String> differences = new ArrayList<>();
             for (int i = 0; i < SENT.size(); i++) {
                 for (Way way : FAIRING) {
@@ -102,7 +167,7 @@ class DifferentialTest {
             }
             assertThat(differences).isEmpty();
         });
-        assertThat(eventsOf(Way.CONNECTOR, 0)).contains("REQUEST_MATCHED", "FINISHED");
+        assertThat(eventsOf(Way.CONNECTOR, 3)).contains("REQUEST_MATCHED", "FINISHED");
     }
 
     private static String eventsOf(Way way, int probe) {
@@ -116,12 +181,11 @@ class DifferentialTest {
     }
 
     @Test
-    @Order(5)
     void metricsHaveTheSameNamesAndCounts() {
-        await().atMost(Duration.ofSeconds(5)).untilAsserted(() -> {
+        await().atMost(PATIENCE).untilAsserted(() -> {
             Map<String, Long> stock = metricsOf(Way.STOCK);
             assertThat(stock.get("io.dropwizard.jetty.MutableServletContextHandler.requests"))
-                    .isGreaterThan(2000);
+                    .isGreaterThan(SENT.size() * 2L / 3);
             assertThat(stock.get("dev.fairing.dropwizard.wide.Measured.measured.total"))
                     .isPositive();
             FAIRING.forEach(way -> assertThat(metricsOf(way)).as(way.name()).containsExactlyInAnyOrderEntriesOf(stock));
@@ -142,26 +206,25 @@ class DifferentialTest {
     }
 
     @Test
-    @Order(6)
-    void theRequestLogHasTheSameLines() throws IOException {
-        List<String> stock = linesOf(Way.STOCK);
-        assertThat(stock.size()).isGreaterThan(SENT.size() / 2);
-        for (Way way : FAIRING) {
-            List<String> lines = linesOf(way);
-            List<String> missing = new ArrayList<>(stock);
-            List<String> extra = new ArrayList<>(lines);
-            extra.removeIf(missing::remove);
-
-            // Stock Dropwizard loses the line of a request whose query it cannot decode.
-            extra.removeIf(line -> line.matches(".*\\?.*%(?![0-9A-F]{2}).*"));
-            assertThat(extra).as("the lines of %s", way).isEqualTo(missing);
-        }
+    void theRequestLogHasTheSameLines() {
+        await().atMost(PATIENCE).untilAsserted(() -> {
+            List<String> stock = linesOf(Way.STOCK);
+            assertThat(stock.size()).isGreaterThan(SENT.size() / 2);
+            for (Way way : FAIRING) {
+                List<String> missing = new ArrayList<>(stock);
+                List<String> extra = new ArrayList<>(linesOf(way));
+                extra.removeIf(missing::remove);
+                // Stock Dropwizard loses the line of a request whose query it cannot decode.
+                extra.removeIf(line -> line.matches(".*\\?.*%(?![0-9A-F]{2}).*"));
+                assertThat(extra).as("the lines of %s", way).isEqualTo(missing);
+            }
+        });
     }
 
     /** Without their times and the admin port's lines. Fairing escapes a quote, which Logback lets end the field. */
     private static List<String> linesOf(Way way) throws IOException {
-        return SERVICES.get(way).logLines().stream()
-                .filter(line -> !line.contains("GET /metrics") && !line.contains("GET /fairing"))
+        return Files.readAllLines(SERVICES.get(way).log, ISO_8859_1).stream()
+                .filter(line -> !line.contains("/metrics") && !line.contains("/fairing"))
                 .map(line -> line.replaceFirst("\\[\\d\\d/\\w+/\\d{4}:\\d\\d:\\d\\d:\\d\\d \\+0000]", "[]")
                         .replaceFirst(" -?\\d+$", "")
                         .replace("/badMessage HTTP/1.0", "/badMessage HTTP/1.1")

@@ -33,13 +33,14 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** What a transport owes its clients, on each of the three ways from a socket to the engine. */
+/** What a transport owes its clients, on each of the ways from a socket to the engine. */
 @ParameterizedClass
 @EnumSource(HttpCasesTest.Transport.class)
 class HttpCasesTest extends ServiceTest {
     enum Transport {
         SERVLET,
         BRIDGE,
+        DIRECT_BEHIND_A_FILTER,
         DIRECT
     }
 
@@ -86,6 +87,8 @@ class HttpCasesTest extends ServiceTest {
         port = start(transport == Transport.SERVLET ? Way.BUNDLE : Way.CONNECTOR, YAML, environment -> {
                     environment.jersey().register(streams);
                     if (transport == Transport.BRIDGE) {
+                        environment.getApplicationContext().insertHandler(new LanesTest.Wrapping());
+                    } else if (transport == Transport.DIRECT_BEHIND_A_FILTER) {
                         environment
                                 .servlets()
                                 .addFilter(

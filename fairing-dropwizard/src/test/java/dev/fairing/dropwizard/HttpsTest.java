@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fairing.testkit.Http2Client;
 import dev.fairing.testkit.Keys;
 import dev.fairing.testkit.RawClient;
+import io.dropwizard.core.setup.Environment;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -20,7 +21,10 @@ import java.net.http.HttpResponse;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -70,6 +74,11 @@ class HttpsTest extends ServiceTest {
     }
 
     private RunningService startSecure(Way way, String more, @Nullable Keys own) throws Exception {
+        return startSecure(way, more, own, environment -> {});
+    }
+
+    private RunningService startSecure(Way way, String more, @Nullable Keys own, Consumer<Environment> setUp)
+            throws Exception {
         String yaml = yamlWith("connector", """
                 keyStorePath: %s
                 keyStorePassword: changeit
@@ -79,7 +88,7 @@ class HttpsTest extends ServiceTest {
         RunningService service = start(
                 way,
                 yaml.replace("$TYPE", way == Way.CONNECTOR ? "fairing-https" : "https"),
-                environment -> environment.jersey().register(new Clients()));
+                setUp.andThen(environment -> environment.jersey().register(new Clients())));
         ports.add(service.port());
         RawClient.useTls(service.port(), keys.clientContext(own));
         return service;
@@ -97,6 +106,25 @@ class HttpsTest extends ServiceTest {
         assertThat(connector.get("/client").text()).isEqualTo("CN=client");
         connector.awaitCount("GET /where", "direct", 1);
         connector.awaitCount("GET /client", "direct", 2);
+    }
+
+    @Test
+    void strictTransportSecurityIsSentOnTheDirectLane() throws Exception {
+        Consumer<Environment> strict = environment -> environment
+                .lifecycle()
+                .addServerLifecycleListener(server -> server.getConnectors()[0]
+                        .getContainedBeans(HttpConfiguration.class)
+                        .forEach(http -> http.getCustomizer(SecureRequestCustomizer.class)
+                                .setStsMaxAge(3600)));
+        RunningService stock = startSecure(Way.STOCK, "", null, strict);
+        RunningService connector = startSecure(Way.CONNECTOR, "", null, strict);
+
+        for (String target : List.of("/text", "/text?n=100000", "/client/servlet", "/missing")) {
+            assertThat(Probe.get(target).replyFrom(connector))
+                    .isEqualTo(Probe.get(target).replyFrom(stock))
+                    .contains("strict-transport-security: [max-age=3600]");
+        }
+        connector.awaitCount("GET /text", "direct", 2);
     }
 
     @ParameterizedTest
@@ -150,7 +178,7 @@ class HttpsTest extends ServiceTest {
         RunningService service = start(Way.CONNECTOR, yamlWith("connector", "limits: {maxConcurrentStreams: 64}"));
         try (Http2Client http = new Http2Client(service.port())) {
             List<Http2Client.Stream> streams = IntStream.range(0, 60)
-                    .mapToObj(i -> http.open("GET /files/" + (i % 2 == 0 ? "%41" : "A") + i, true))
+                    .mapToObj(i -> http.open("GET /files/" + "A" + i + (i % 2 == 0 ? ";bridged" : ""), true))
                     .toList();
             for (int i = 0; i < streams.size(); i++) {
                 assertThat(streams.get(i).reply()).isEqualTo("200 " + ("A" + i).repeat(100));

@@ -5,6 +5,13 @@ import static dev.fairing.dropwizard.RunningService.yamlWith;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fairing.dropwizard.lanes.LaneTable;
+import dev.fairing.dropwizard.lanes.Service;
 import dev.fairing.testkit.RawClient;
 import io.dropwizard.auth.Auth;
 import io.dropwizard.auth.AuthDynamicFeature;
@@ -25,27 +32,33 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.core.Context;
+import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eclipse.jetty.ee10.servlet.FilterHolder;
 import org.eclipse.jetty.ee10.servlet.SessionHandler;
 import org.eclipse.jetty.ee10.servlet.security.ConstraintSecurityHandler;
 import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.handler.CrossOriginHandler;
+import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.component.LifeCycle;
 import org.glassfish.jersey.server.ServerProperties;
+import org.glassfish.jersey.server.monitoring.ApplicationEvent;
+import org.glassfish.jersey.server.monitoring.ApplicationEventListener;
+import org.glassfish.jersey.server.monitoring.RequestEvent;
+import org.glassfish.jersey.server.monitoring.RequestEventListener;
 import org.glassfish.jersey.servlet.ServletContainer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -90,17 +103,15 @@ class LanesTest extends ServiceTest {
                         "filtered: Jetty handler ConstraintSecurityHandler",
                         environment -> environment.servlets().setSecurityHandler(new ConstraintSecurityHandler())),
                 obstacle(
-                        "filtered: servlet listener Listening",
-                        environment -> environment.servlets().addServletListeners(new Listening())),
-                obstacle(
-                        "filtered: servlet filter Passing",
-                        environment -> environment
-                                .servlets()
-                                .addFilter("id", Passing.class)
-                                .addMappingForServletNames(null, true, "jersey")),
-                obstacle(
-                        "filtered: Curious takes a servlet object",
-                        environment -> environment.jersey().register(Curious.class)),
+                        "filtered: Jetty handler CrossOriginHandler",
+                        environment -> environment.lifecycle().addEventListener(new LifeCycle.Listener() {
+                            @Override
+                            public void lifeCycleStarting(LifeCycle server) {
+                                ((Server) server)
+                                        .getDescendant(GracefulHandler.class)
+                                        .insertHandler(new CrossOriginHandler());
+                            }
+                        })),
                 obstacle(
                         "jersey: Jersey's tracing is on",
                         environment -> environment.jersey().property(ServerProperties.TRACING, "ON_DEMAND")));
@@ -124,6 +135,83 @@ class LanesTest extends ServiceTest {
                 .isZero();
     }
 
+    static Stream<Arguments> passengers() {
+        return Stream.of(
+                obstacle(
+                        "direct: runs Listening",
+                        environment -> environment.servlets().addServletListeners(new Listening())),
+                obstacle(
+                        "direct: runs Passing",
+                        environment -> environment
+                                .servlets()
+                                .addFilter("id", Passing.class)
+                                .addMappingForServletNames(null, true, "jersey")),
+                obstacle(
+                        "direct: no servlet filter applies",
+                        environment -> environment.jersey().register(Curious.class)));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("passengers")
+    void filtersListenersAndServletObjectsLeaveTheDirectLaneOpen(String lane, Consumer<Environment> setUp) {
+        RunningService service = start(Way.CONNECTOR, YAML, setUp);
+
+        assertThat(service.laneOf("GET /text")).isEqualTo(lane);
+        assertThat(service.get("/text").summary()).isEqualTo("200 xx");
+        service.awaitCount("GET /text", "direct", 1);
+    }
+
+    @Test
+    void everyReasonForASlowerLaneIsListedWithWhatToChange() {
+        System.setProperty("fairing.onJersey", "Sample#text");
+        RunningService service = start(Way.CONNECTOR, YAML, environment -> {
+            environment.servlets().setSessionHandler(new SessionHandler());
+            environment.getApplicationContext().insertHandler(new Wrapping());
+        });
+        JsonNode reasons = service.routes().get("GET /text").get("reasons");
+
+        assertThat(service.laneOf("GET /text")).isEqualTo("jersey: -Dfairing.onJersey");
+        assertThat(reasons)
+                .map(each ->
+                        each.get("lane").asText() + ": " + each.get("reason").asText())
+                .containsExactlyInAnyOrder(
+                        "jersey: -Dfairing.onJersey",
+                        "filtered: Jetty handler Wrapping",
+                        "filtered: Jetty handler SessionHandler");
+        assertThat(reasons.findValuesAsText("remedy"))
+                .contains("Do its work in a servlet filter.")
+                .doesNotHaveDuplicates();
+
+        Server server = service.environment().getApplicationContext().getServer();
+        Logger log = new LoggerContext().getLogger("table");
+        ListAppender<ILoggingEvent> printed = new ListAppender<>();
+        printed.start();
+        log.addAppender(printed);
+        LaneTable.of(server.getBean(Service.class)).log(log);
+        assertThat(printed.list.get(0).getFormattedMessage())
+                .containsPattern(
+                        "GET +/text +jersey +Sample#text +-Dfairing.onJersey; Jetty handler \\w+; Jetty handler")
+                .containsOnlyOnce("Jetty handler Wrapping: Do its work in a servlet filter.");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "direct, ann%40example.com K%C3%B6ln k%c3%b6ln a%20b %41 a%2Eb a%3Bb a%3Fb%23 %F0%9F%98%80",
+        "filtered, a;b .hidden x/../y",
+        "refused, a%2Fb a%25b %2e%2e %FF %C3 a%00 a%5Cb a%0Ab %u0041 %4"
+    })
+    void ordinaryEscapesTakeTheDirectLaneAndAmbiguousOnesGoToJetty(String lane, String names) {
+        Probe[] probes = Arrays.stream(names.split(" "))
+                .map(name -> Probe.get("/files/" + name))
+                .toArray(Probe[]::new);
+
+        RunningService service = assertSameReplies(YAML, probes);
+
+        service.awaitCount("GET /files/{name}", "direct", lane.equals("direct") ? probes.length : 0);
+        assertThat(service.admin("/fairing").at("/otherRequests/direct").asLong())
+                .isZero();
+    }
+
     @Test
     void aFilterOnSomePathsOfARouteAppliesToThoseAlone() {
         RunningService service = start(
@@ -133,11 +221,11 @@ class LanesTest extends ServiceTest {
                         .servlets()
                         .addFilter("mark", MARKING)
                         .addMappingForUrlPatterns(null, true, "*.csv"));
-        assertThat(service.laneOf("GET /files/{name}")).startsWith("direct: filtered on *.csv, for servlet filter");
+        assertThat(service.laneOf("GET /files/{name}")).isEqualTo("direct: runs mark on *.csv");
         assertThat(service.get("/files/a.csv").header("X-Filtered")).isEqualTo("yes");
         assertThat(service.get("/files/a.txt").header("X-Filtered")).isNull();
-        service.awaitCount("GET /files/{name}", "direct", 1);
-        service.awaitCount("GET /files/{name}", "filtered", 1);
+        assertThat(service.get("/files/a%2Ecs%76").header("X-Filtered")).isEqualTo("yes");
+        service.awaitCount("GET /files/{name}", "direct", 3);
     }
 
     @Test
@@ -148,7 +236,7 @@ class LanesTest extends ServiceTest {
                 .getApplicationContext()
                 .addFilter(new FilterHolder(MARKING), "/*", EnumSet.of(DispatcherType.REQUEST));
         assertThat(service.get("/text").header("X-Filtered")).isEqualTo("yes");
-        assertThat(service.laneOf("GET /text")).startsWith("filtered: servlet filter");
+        assertThat(service.laneOf("GET /text")).startsWith("direct: runs ");
     }
 
     @Test
@@ -166,6 +254,50 @@ class LanesTest extends ServiceTest {
     @Test
     void aNonBlockingRouteRunsOnTheEventLoop() {
         assertThat(start(Way.CONNECTOR, YAML).get("/loop").text()).startsWith("dw-fairing-loop");
+    }
+
+    @Test
+    void aNonBlockingRouteBehindAFilterRunsOnTheFiltersWorker() {
+        RunningService service = start(
+                Way.CONNECTOR,
+                YAML,
+                environment ->
+                        environment.servlets().addFilter("mark", MARKING).addMappingForUrlPatterns(null, true, "/*"));
+
+        assertThat(service.get("/loop").text()).startsWith("dw-fairing").doesNotContain("loop");
+    }
+
+    /** Asks for the servlet request when the reply has gone, which nothing in its class announces. */
+    private record Afterwards(BlockingQueue<String> seen) implements ApplicationEventListener {
+        @Override
+        public void onEvent(ApplicationEvent event) {}
+
+        @Override
+        public RequestEventListener onRequest(RequestEvent start) {
+            return event -> {
+                if (event.getType() == RequestEvent.Type.FINISHED) {
+                    seen.add(event.getContainerRequest().getPropertyNames().toString());
+                }
+            };
+        }
+    }
+
+    @Test
+    void aServletObjectCanBeAskedForAfterTheReplyHasGone() throws Exception {
+        BlockingQueue<String> seen = new LinkedBlockingQueue<>();
+        RunningService service =
+                start(Way.CONNECTOR, YAML, environment -> environment.jersey().register(new Afterwards(seen)));
+
+        try (RawClient client = new RawClient(service.port())) {
+            for (int i = 0; i < 3; i++) {
+                assertThat(client.send(RawClient.request("GET /text", null))
+                                .read()
+                                .summary())
+                        .isEqualTo("200 xx");
+                assertThat(seen.take()).contains("org.eclipse.jetty.server.Request.maxFormContentSize");
+            }
+        }
+        assertThat(service.logLines()).hasSize(3);
     }
 
     @ParameterizedTest
@@ -274,26 +406,19 @@ class LanesTest extends ServiceTest {
                         .servlets()
                         .addFilter("mark", MARKING)
                         .addMappingForUrlPatterns(null, true, "*.csv"));
-        ExecutorService clients = Executors.newFixedThreadPool(8);
-        List<Callable<Void>> work = IntStream.range(0, 8)
-                .<Callable<Void>>mapToObj(seed -> () -> {
-                    Random random = new Random(seed);
-                    try (RawClient client = new RawClient(service.port())) {
-                        for (int i = 0; i < 300; i++) {
-                            String name = seed + "-" + i + (random.nextBoolean() ? ".csv" : "");
-                            client.send(RawClient.request("GET /files/" + name, null)
-                                    + RawClient.request("PUT /text", name));
-                            assertThat(client.read().text()).isEqualTo(name.repeat(100));
-                            assertThat(client.read().text()).isEqualTo(name);
-                        }
-                    }
-                    return null;
-                })
-                .toList();
-        for (Future<Void> done : clients.invokeAll(work)) {
-            done.get();
-        }
-        clients.shutdown();
+        Crowd.run(8, seed -> {
+            Random random = new Random(seed);
+            try (RawClient client = new RawClient(service.port())) {
+                for (int i = 0; i < 300; i++) {
+                    String name = seed + "-" + i + (random.nextBoolean() ? ".csv" : "");
+                    String bridged = random.nextInt(3) == 0 ? ";p" : "";
+                    client.send(RawClient.request("GET /files/" + name + bridged, null)
+                            + RawClient.request("PUT /text", name));
+                    assertThat(client.read().text()).isEqualTo(name.repeat(100));
+                    assertThat(client.read().text()).isEqualTo(name);
+                }
+            }
+        });
         assertThat(service.logLines()).hasSize(8 * 300 * 2);
     }
 }

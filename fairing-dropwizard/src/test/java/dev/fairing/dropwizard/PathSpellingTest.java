@@ -49,18 +49,19 @@ class PathSpellingTest extends ServiceTest {
         RunningService connector = start(Way.CONNECTOR, yaml, PathSpellingTest::guard);
         Random random = new Random(Long.getLong("seed", 11));
         int reachedBehindFilters = 0;
-        for (int i = 0; i < 3000; i++) {
+        int requests = Effort.of(3000);
+        for (int i = 0; i < requests; i++) {
             String target =
                     respell(random, context.replaceFirst("/$", "") + "/" + PATHS.get(random.nextInt(PATHS.size())));
             String expected = outcome(stock.get(target));
             assertThat(outcome(connector.get(target))).as(target).isEqualTo(expected);
             reachedBehindFilters += expected.startsWith("reached") && !expected.endsWith("null") ? 1 : 0;
         }
-        assertThat(reachedBehindFilters).isGreaterThan(300);
+        assertThat(reachedBehindFilters).isGreaterThan(requests / 10);
         assertThat(connector.routes().values().stream()
                         .mapToLong(row -> row.get("requests").get("direct").asLong())
                         .sum())
-                .isGreaterThan(100);
+                .isGreaterThan(requests / 30);
     }
 
     private static void guard(Environment environment) {

@@ -20,11 +20,15 @@ import java.util.Base64;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.HdrHistogram.Histogram;
+import org.eclipse.jetty.server.CustomRequestLog;
+import org.eclipse.jetty.server.RequestLog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -36,21 +40,22 @@ class RequestLogTest extends ServiceTest {
             delimiter = '|',
             quoteCharacter = '`',
             value = {
-                "direct | logFormat: '%h %m %U%q %H %s %b %i{X-Id} %responseHeader{Content-Type} %t{yyyy,%dwTimeZone}'",
-                "direct | logFormat: '%-6m [%5s] %r%n'",
-                "direct | logFormat: '%m %U'\\nfilterFactories: [{type: uri, uris: [/where]}]",
-                "filtered | logFormat: '%m %reqParameter{n} %reqCookie{c}'",
-                "filtered | layout: {type: access-json, includes: [method, requestUri, statusCode]}"
+                "logFormat: '%h %m %U%q %H %s %b %i{X-Id} %responseHeader{Content-Type} %t{yyyy,%dwTimeZone}'",
+                "logFormat: '%-6m [%5s] %r%n'",
+                "logFormat: '%m %U'\\nfilterFactories: [{type: uri, uris: [/where]}]",
+                "logFormat: '%m %reqParameter{n} %reqCookie{c}'",
+                "logFormat: '%m %U %b %reqAttribute{none} %i{X-Id} %responseHeader{Vary} %v'",
+                "logFormat: '%m %U %s'\\nmessageRate: 1ms"
             })
-    void theLinesAreThoseOfStockDropwizard(String lane, String settings) throws IOException {
+    void theLinesAreThoseOfStockDropwizard(String settings) throws IOException {
         Map<Way, List<String>> lines = new EnumMap<>(Way.class);
         for (Way way : Way.values()) {
             RunningService service = start(way, yamlWith("appender", settings.translateEscapes()));
-            service.get("/text?n=3", "X-Id: 7", "Cookie: c=v");
+            service.get("/text?n=3", "X-Id: 7", "X-Id: 8", "Cookie: c=v");
             service.get("/where");
             service.get("/missing");
             if (way == Way.CONNECTOR) {
-                service.awaitCount("GET /text", lane, 1);
+                service.awaitCount("GET /text", "direct", 1);
             }
             lines.put(
                     way,
@@ -62,6 +67,48 @@ class RequestLogTest extends ServiceTest {
         assertThat(lines.get(Way.STOCK)).hasSizeGreaterThan(settings.contains("reqCookie") ? 0 : 1);
         assertThat(lines.get(Way.BUNDLE)).isEqualTo(lines.get(Way.STOCK));
         assertThat(lines.get(Way.CONNECTOR)).isEqualTo(lines.get(Way.STOCK));
+    }
+
+    @Test
+    void theClassicLogHasTheSameLines() throws IOException {
+        Map<Way, List<String>> lines = new EnumMap<>(Way.class);
+        for (Way way : List.of(Way.STOCK, Way.CONNECTOR)) {
+            RunningService service = start(way, YAML.replace("  requestLog:\n", "  requestLog:\n    type: classic\n"));
+            service.get("/text?n=3", "Referer: here");
+            service.get("/text?n=200000");
+            service.get("/missing");
+            if (way == Way.CONNECTOR) {
+                service.awaitCount("GET /text", "direct", 2);
+            }
+            lines.put(
+                    way,
+                    service.logLines().stream()
+                            .filter(line -> !line.contains("/fairing"))
+                            .map(line -> line.replaceAll("\\[.*]| \\d+$", ""))
+                            .sorted()
+                            .toList());
+        }
+
+        assertThat(lines.get(Way.CONNECTOR))
+                .isEqualTo(lines.get(Way.STOCK))
+                .anyMatch(line -> line.contains(" 200 200000 "));
+    }
+
+    @Test
+    void aLogOfTheApplicationsOwnGetsJettysByteCountsAndNeverTheEventLoop() throws InterruptedException {
+        RunningService service = start(Way.CONNECTOR, YAML);
+        BlockingQueue<String> lines = new LinkedBlockingQueue<>();
+        RequestLog.Writer writer =
+                line -> lines.add(line + " " + Thread.currentThread().getName().contains("loop"));
+        service.environment()
+                .getApplicationContext()
+                .getServer()
+                .setRequestLog(new CustomRequestLog(writer, "%m %I %O %s"));
+
+        RawClient.call(service.port(), "PUT /text", "b".repeat(70_000));
+        assertThat(lines.take()).isEqualTo("PUT 70000 70000 200 false");
+        int length = service.get("/loop").bytes().length;
+        assertThat(lines.take()).isEqualTo("GET 0 " + length + " 200 false");
     }
 
     @Test

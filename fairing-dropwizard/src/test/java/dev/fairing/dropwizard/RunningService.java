@@ -17,6 +17,7 @@ import io.dropwizard.testing.DropwizardTestSupport;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -164,7 +165,7 @@ final class RunningService implements AutoCloseable {
     /** Stops the service, so that the log is whole. */
     List<String> logLines() throws IOException {
         close();
-        return Files.readAllLines(log, UTF_8);
+        return Files.readAllLines(log, Charset.defaultCharset());
     }
 
     @Override

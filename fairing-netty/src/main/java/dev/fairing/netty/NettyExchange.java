@@ -37,7 +37,6 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     private final long startNanos;
     private final int headBytes;
     private volatile ExchangeListener listener;
-    private String remoteAddress;
     private long endNanos;
     private @Nullable RouteName route;
     private @Nullable String user;
@@ -54,7 +53,6 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         this.startNanos = startNanos;
         this.headBytes = headBytes;
         this.listener = loop.listener;
-        this.remoteAddress = carrier.peer.remoteAddress();
         this.reply = carrier.outputFor(this);
         this.input = request.bodyLength == 0 || request.refusal != null
                 ? null
@@ -183,13 +181,21 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     /** A file is read by the kernel or not at all here, since reading it would block the loop. */
     @Override
+    public boolean canSend(StoredBody body) {
+        return isPlainSocket() || !(body instanceof StoredBody.InFile);
+    }
+
+    private boolean isPlainSocket() {
+        return carrier instanceof Http1Connection && carrier.peer.tls() == null;
+    }
+
+    @Override
     public boolean sendStored(ResponseHead head, StoredBody body) {
-        boolean plain = carrier instanceof Http1Connection && carrier.peer.tls() == null;
-        if (!plain && body instanceof StoredBody.InFile) {
+        if (!canSend(body)) {
             return false;
         }
         sent = true;
-        loop.later(() -> new StoredSender(loop, reply, body, plain ? carrier.channel : null).start(head));
+        loop.later(() -> new StoredSender(loop, reply, body, isPlainSocket() ? carrier.channel : null).start(head));
         return true;
     }
 
@@ -260,11 +266,6 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     }
 
     @Override
-    public void remoteAddress(String address) {
-        remoteAddress = address;
-    }
-
-    @Override
     public void reportTo(ExchangeListener other) {
         listener = other;
     }
@@ -306,7 +307,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public String remoteAddress() {
-        return remoteAddress;
+        return carrier.peer.remoteAddress();
     }
 
     @Override

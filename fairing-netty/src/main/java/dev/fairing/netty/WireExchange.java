@@ -3,6 +3,7 @@ package dev.fairing.netty;
 import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
+import dev.fairing.core.exchange.StoredBody;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import javax.net.ssl.SSLSession;
@@ -32,8 +33,11 @@ public interface WireExchange extends Exchange {
     @Nullable
     SSLSession tlsSession();
 
-    /** Names the client for logs, where a proxy has told of one. */
-    void remoteAddress(String address);
+    /** The IP address of the connection's other end, without a port. */
+    String remoteAddress();
+
+    /** Whether {@link #sendStored} takes this body. */
+    boolean canSend(StoredBody body);
 
     /** Tells this listener of the end of the exchange, in place of the server's. */
     void reportTo(ExchangeListener listener);

@@ -139,8 +139,8 @@ final class EntityStream extends OutputStream implements EngineOutput {
         try {
             if (wire == null) {
                 ResponseHead first = reply.head();
-                committed = true;
                 wire = exchange.stream(first);
+                committed = true;
                 if (!first.allowsBody() || exchange.method().equals(HttpMethod.HEAD)) {
                     wire.close();
                     throw new IOException("This reply has no body");

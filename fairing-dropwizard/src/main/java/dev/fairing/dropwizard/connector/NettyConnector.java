@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.codahale.metrics.Timer;
 import dev.fairing.core.exchange.FinishedExchange;
+import dev.fairing.dropwizard.bridge.AdmittedRequests;
+import dev.fairing.dropwizard.bridge.JettyTakeover;
+import dev.fairing.dropwizard.direct.LoggedServletRequests;
 import dev.fairing.dropwizard.lanes.Service;
 import dev.fairing.dropwizard.lanes.ServletChain;
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
@@ -27,7 +30,7 @@ import org.eclipse.jetty.server.SslConnectionFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Netty in the place of a Jetty connector. It is a {@link ServerConnector} because Dropwizard casts to that. */
-public final class NettyConnector extends ServerConnector {
+public final class NettyConnector extends ServerConnector implements JettyTakeover.Owner {
 
     private static final Duration WORKER_PATIENCE = Duration.ofSeconds(1);
 
@@ -92,6 +95,7 @@ public final class NettyConnector extends ServerConnector {
         setIdleTimeout(stock.getIdleTimeout());
         setAcceptQueueSize(stock.getAcceptQueueSize());
         AdmittedRequests.install(stock.getServer());
+        LoggedServletRequests.install(stock.getServer());
     }
 
     /** Dropwizard's list of ports names the scheme after these. */
@@ -198,8 +202,8 @@ public final class NettyConnector extends ServerConnector {
         }
     }
 
-    /** Has a connection that Jetty has taken over counted and closed with Jetty's own. */
-    void track(EndPoint endPoint, boolean open) {
+    @Override
+    public void track(EndPoint endPoint, boolean open) {
         if (open) {
             onEndPointOpened(endPoint);
         } else {

@@ -9,8 +9,10 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,15 +29,17 @@ import org.jspecify.annotations.Nullable;
 public final class Destination {
     private final ResourceMethod model;
     private final String template;
-    private @Nullable String jerseyReason;
-    private @Nullable String servletReason;
+    private final Set<Obstacle> obstacles = new LinkedHashSet<>();
+    private volatile boolean usesServletObjects;
 
     /** @param providers the filters and interceptors that run with it */
     Destination(ResourceMethod model, String template, List<Object> providers, Pins pins) {
         this.model = model;
         this.template = template;
         examine(model, pins, new HashSet<>());
-        servletReason = servletReason != null ? servletReason : servletReasonAmong(providers);
+        if (anyHoldsServletObject(providers)) {
+            usesServletObjects = true;
+        }
     }
 
     /** Null for a locator. */
@@ -58,23 +62,26 @@ public final class Destination {
         return model.isExtended();
     }
 
-    /** Why it is left to Jersey, or null if the engine serves it. */
-    public @Nullable String jerseyReason() {
-        return jerseyReason;
+    /** Every reason for leaving it to Jersey. */
+    public List<Obstacle> obstacles() {
+        return List.copyOf(obstacles);
     }
 
-    /** Why it is expected to need the servlet request or response, or null if it is not. */
-    public @Nullable String servletReason() {
-        return servletReason;
+    public boolean isOnJersey() {
+        return !obstacles.isEmpty();
     }
 
-    static @Nullable String servletReasonAmong(List<Object> providers) {
-        return providers.stream()
-                .map(Object::getClass)
-                .filter(Destination::holdsServletObject)
-                .map(type -> Problems.nameOf(type) + " takes a servlet object")
-                .findFirst()
-                .orElse(null);
+    /** Whether it declares that it takes the servlet request or response, or has been seen to ask for one. */
+    public boolean usesServletObjects() {
+        return usesServletObjects;
+    }
+
+    public void noteUseOfServletObjects() {
+        usesServletObjects = true;
+    }
+
+    static boolean anyHoldsServletObject(List<Object> providers) {
+        return providers.stream().map(Object::getClass).anyMatch(Destination::holdsServletObject);
     }
 
     static boolean isAnnotated(Invocable invocable, Class<? extends Annotation> annotation) {
@@ -85,17 +92,18 @@ public final class Destination {
 
     private void examine(ResourceMethod method, Pins pins, Set<Class<?>> seen) {
         Invocable invocable = method.getInvocable();
-        String reason =
-                method.isSse() ? "server-sent events" : method.isManagedAsyncDeclared() ? "@ManagedAsync" : null;
-        String pin = pins.reasonFor(invocable);
-        reason = pin != null ? pin : reason;
-        if (jerseyReason == null && reason != null) {
-            jerseyReason = method.equals(model) ? reason : reason + " in " + nameOf(method);
+        List<Obstacle> found = new ArrayList<>(pins.of(invocable));
+        if (method.isSse()) {
+            found.add(new Obstacle("server-sent events", "Nothing: only Jersey sends these."));
         }
-        if (servletReason == null
-                && (holdsServletObject(invocable.getHandler().getHandlerClass())
-                        || invocable.getParameters().stream().anyMatch(Destination::isServletObject))) {
-            servletReason = nameOf(method) + " takes a servlet object";
+        if (method.isManagedAsyncDeclared()) {
+            found.add(new Obstacle("@ManagedAsync", "Resume the request from an executor of your own."));
+        }
+        String where = method.equals(model) ? "" : " in " + nameOf(method);
+        found.forEach(each -> obstacles.add(new Obstacle(each.reason() + where, each.remedy())));
+        if (holdsServletObject(invocable.getHandler().getHandlerClass())
+                || invocable.getParameters().stream().anyMatch(Destination::isServletObject)) {
+            usesServletObjects = true;
         }
         if (method.getHttpMethod() == null) {
             Class<?> returned = invocable.getRawResponseType();

@@ -22,15 +22,19 @@ public interface HostedExchange extends Exchange {
     /** The request's properties, which are the attributes of its servlet request. */
     PropertiesDelegate properties();
 
-    /** If not, asking for one is slow. */
-    boolean hasServletObjects();
+    /** Whether the request has servlet objects yet. */
+    boolean isInContext();
 
+    /** A request that has none yet gets its servlet objects when one is first asked for. */
     HttpServletRequest servletRequest();
 
     HttpServletResponse servletResponse();
 
     /** Keeps the request open after the call that began it has returned. */
     void suspend();
+
+    /** Unlike {@link #send} with no bytes, it leaves the reply open to the servlet filters. */
+    void sendWithoutEntity(ResponseHead head);
 
     /** Ends the exchange with the container's error page, whose message is the head's reason. */
     void sendError(ResponseHead head);

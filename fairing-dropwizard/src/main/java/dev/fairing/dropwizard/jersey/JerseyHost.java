@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 import org.glassfish.jersey.server.ApplicationHandler;
 import org.glassfish.jersey.server.BackgroundSchedulerLiteral;
-import org.jspecify.annotations.Nullable;
 
 /** A started Jersey application as the engine's host. It serves {@link HostedExchange}s. */
 public final class JerseyHost implements Host {
@@ -18,6 +17,8 @@ public final class JerseyHost implements Host {
     final Node root;
     /** The pre-matching filters, and the response filters of a request without a route. */
     final LinkedFilters unrouted;
+
+    private final boolean filtersUseServletObjects;
 
     /** Throws {@link RuntimeException} or {@link LinkageError} on a Jersey whose internals are not as expected. */
     public static JerseyHost link(ApplicationHandler handler, Pins pins) {
@@ -29,17 +30,24 @@ public final class JerseyHost implements Host {
         this.root = Node.link(runtime.rootRouter, runtime, pins, "");
         this.unrouted = new LinkedFilters(
                 List.of(runtime.providers.getPreMatchFilters()), List.of(runtime.providers.getGlobalResponseFilters()));
+        this.filtersUseServletObjects = Destination.anyHoldsServletObject(unrouted.all());
         Chunks.requireLinked();
     }
 
-    /** Why every route must stay on Jersey, or null if none must. */
-    public @Nullable String obstacle() {
-        return runtime.obstacle();
+    /** Every reason for leaving all routes to Jersey. */
+    public List<Obstacle> obstacles() {
+        return runtime.obstacles();
     }
 
-    /** Why every request is expected to need the servlet request or response, or null if not. */
-    public @Nullable String servletReason() {
-        return Destination.servletReasonAmong(unrouted.all());
+    /** Whether a request is expected to ask for the servlet request or response. */
+    public boolean usesServletObjects(Lookup lookup) {
+        Destination destination = lookup.destination();
+        return filtersUseServletObjects || (destination != null && destination.usesServletObjects());
+    }
+
+    /** Whether the engine would serve a request on the event loop. */
+    public boolean isNonBlocking(Lookup lookup) {
+        return unrouted.request.isEmpty() && lookup.choice != null && lookup.choice.method().nonBlocking;
     }
 
     public List<Destination> destinations() {

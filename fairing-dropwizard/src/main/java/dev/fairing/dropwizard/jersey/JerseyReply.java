@@ -71,12 +71,16 @@ final class JerseyReply implements Reply {
     public boolean sendItself() {
         resolveLocation();
         written = !response.hasEntity();
-        if (!response.hasEntity() && response.getStatus() >= 400 && session.runtime.errorPages) {
+        if (response.hasEntity()) {
+            return false;
+        }
+        if (response.getStatus() >= 400 && session.runtime.errorPages) {
             session.exchange.sendError(
                     session.runtime.heads.of(response, response.getStatusInfo().getReasonPhrase()));
-            return true;
+        } else {
+            session.exchange.sendWithoutEntity(head());
         }
-        return false;
+        return true;
     }
 
     @Override

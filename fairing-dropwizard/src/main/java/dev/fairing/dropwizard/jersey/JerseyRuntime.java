@@ -8,6 +8,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.SecurityContext;
 import java.lang.invoke.MethodHandle;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a started Jersey application that its requests share. */
 final class JerseyRuntime {
+    private static final String REMOVE_LIBRARY = "Remove the library that brings it, if the service can do without.";
     private static final MethodHandle SET_PROVIDERS =
             Internals.method(ContainerRequest.class.getName(), "setProcessingProviders", ProcessingProviders.class);
 
@@ -78,32 +80,36 @@ final class JerseyRuntime {
     }
 
     /** What makes Jersey treat every request in a way that the engine does not. */
-    @Nullable
-    String obstacle() {
+    List<Obstacle> obstacles() {
+        List<Obstacle> found = new ArrayList<>();
         if (Internals.field(runtime, "tracingConfig") != TracingConfig.OFF) {
-            return "Jersey's tracing is on";
+            found.add(new Obstacle("Jersey's tracing is on", "Set " + ServerProperties.TRACING + " to OFF."));
         }
         if (isOn("processResponseErrors")) {
-            return ServerProperties.PROCESSING_RESPONSE_ERRORS_ENABLED + " is set";
+            found.add(propertyIsSet(ServerProperties.PROCESSING_RESPONSE_ERRORS_ENABLED));
         }
         if (isOn("disableLocationHeaderRelativeUriResolution") || isOn("rfc7231LocationHeaderRelativeUriResolution")) {
-            return "Jersey is set to resolve Location headers in another way";
+            found.add(new Obstacle(
+                    "Jersey is set to resolve Location headers in another way",
+                    "Remove Jersey's properties for relative Location headers."));
         }
         if (configuration.getProperty(ServerProperties.UNWRAP_COMPLETION_STAGE_IN_WRITER_ENABLE) != null) {
-            return ServerProperties.UNWRAP_COMPLETION_STAGE_IN_WRITER_ENABLE + " is set";
+            found.add(propertyIsSet(ServerProperties.UNWRAP_COMPLETION_STAGE_IN_WRITER_ENABLE));
         }
-        Object outerScope = Internals.field(runtime, "externalRequestScope");
-        if (!outerScope
-                .getClass()
-                .getName()
-                .startsWith("org.glassfish.jersey.server.ExternalRequestScopeConfigurator")) {
-            return outerScope.getClass().getName() + " keeps a request scope of its own";
+        String outerScope =
+                Internals.field(runtime, "externalRequestScope").getClass().getName();
+        if (!outerScope.startsWith("org.glassfish.jersey.server.ExternalRequestScopeConfigurator")) {
+            found.add(new Obstacle(outerScope + " keeps a request scope of its own", REMOVE_LIBRARY));
         }
-        return Arrays.stream(ServletContainerProviderFactory.getAllServletContainerProviders())
+        Arrays.stream(ServletContainerProviderFactory.getAllServletContainerProviders())
                 .filter(ExtendedServletContainerProvider.class::isInstance)
                 .map(provider -> provider.getClass().getName() + " supplies the servlet objects")
-                .findFirst()
-                .orElse(null);
+                .forEach(reason -> found.add(new Obstacle(reason, REMOVE_LIBRARY)));
+        return found;
+    }
+
+    private static Obstacle propertyIsSet(String name) {
+        return new Obstacle(name + " is set", "Remove that property.");
     }
 
     private boolean isOn(String setting) {

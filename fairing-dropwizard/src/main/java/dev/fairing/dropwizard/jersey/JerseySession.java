@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Objects;
 import org.glassfish.jersey.internal.util.collection.Value;
 import org.glassfish.jersey.message.internal.OutboundJaxrsResponse;
+import org.glassfish.jersey.message.internal.TracingLogger;
 import org.glassfish.jersey.process.internal.RequestContext;
+import org.glassfish.jersey.process.internal.Stage;
 import org.glassfish.jersey.server.AsyncContext;
 import org.glassfish.jersey.server.ContainerRequest;
 import org.glassfish.jersey.server.ContainerResponse;
@@ -94,6 +96,10 @@ final class JerseySession implements Session {
                 exchange.properties());
         exchange.forEachHeader(begun.getHeaders()::add);
         begun.setEntityStream(exchange.body());
+        if (exchange.isInContext()) {
+            // Jersey leaves this among the servlet request's attributes, where a filter can see it.
+            begun.setProperty(TracingLogger.PROPERTY_NAME, TracingLogger.empty());
+        }
         request = begun;
         UriRoutingContext routing = (UriRoutingContext) begun.getUriInfo();
         events.setContainerRequest(begun).setExtendedUriInfo(routing);

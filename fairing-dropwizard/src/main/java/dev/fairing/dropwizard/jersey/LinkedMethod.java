@@ -23,6 +23,7 @@ final class LinkedMethod {
     final Destination destination;
     final LinkedFilters filters;
     final Route route;
+    final boolean nonBlocking;
     final EntityWriting writing;
     private final ResourceMethodInvoker invoker;
     private final Recorders recorders;
@@ -47,10 +48,9 @@ final class LinkedMethod {
         invoker.getReaderInterceptors().forEach(providers::add);
         invoker.getWriterInterceptors().forEach(providers::add);
         destination = new Destination(model, template, providers, pins);
+        nonBlocking = Destination.isAnnotated(invocable, NonBlocking.class);
         route = new Route(
-                filters.forEngine,
-                Invocation.stepsOf(model, invoker, destination.jerseyReason() != null, runtime),
-                Destination.isAnnotated(invocable, NonBlocking.class));
+                filters.forEngine, Invocation.stepsOf(model, invoker, destination.isOnJersey(), runtime), nonBlocking);
     }
 
     private static @Nullable Type entityTypeOf(Type returned) {

@@ -2,6 +2,7 @@ package dev.fairing.dropwizard.jersey;
 
 import dev.fairing.LinkException;
 import java.lang.annotation.Annotation;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -10,7 +11,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.glassfish.jersey.server.model.Invocable;
-import org.jspecify.annotations.Nullable;
 
 /** The methods that the user has left to Jersey, by annotation or by name. */
 public final class Pins {
@@ -29,9 +29,8 @@ public final class Pins {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Why a method is pinned, or null if it is not. */
-    @Nullable
-    String reasonFor(Invocable invocable) {
+    /** The pins that name a method. */
+    List<Obstacle> of(Invocable invocable) {
         Class<?> type = invocable.getHandler().getHandlerClass();
         List<String> given = Stream.of(type.getName(), type.getSimpleName())
                 .flatMap(name -> Stream.of(
@@ -39,9 +38,14 @@ public final class Pins {
                 .filter(names::contains)
                 .toList();
         used.addAll(given);
-        return Destination.isAnnotated(invocable, annotation)
-                ? "@" + annotation.getSimpleName()
-                : given.isEmpty() ? null : "-D" + PROPERTY;
+        List<Obstacle> pins = new ArrayList<>();
+        if (Destination.isAnnotated(invocable, annotation)) {
+            pins.add(new Obstacle("@" + annotation.getSimpleName(), "Remove the annotation."));
+        }
+        if (!given.isEmpty()) {
+            pins.add(new Obstacle("-D" + PROPERTY, "Take the route's name out of that property."));
+        }
+        return pins;
     }
 
     /** Throws if a name has matched nothing, since a misspelt pin would look like one that did not help. */

@@ -4,6 +4,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.core.GenericType;
 import java.lang.reflect.Type;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.glassfish.hk2.api.ActiveDescriptor;
 import org.glassfish.hk2.api.ServiceHandle;
@@ -61,8 +62,8 @@ final class RequestScopes {
         RequestProcessingContextReference reference = new RequestProcessingContextReference();
         reference.set(context);
         opened.put(contextKey, reference);
-        opened.put(requestKey, ServletReferences.toRequest(exchange, context));
-        opened.put(responseKey, ServletReferences.toResponse(exchange));
+        opened.put(requestKey, new OnDemand<>(exchange::servletRequest));
+        opened.put(responseKey, new OnDemand<>(exchange::servletResponse));
         return opened;
     }
 
@@ -79,5 +80,24 @@ final class RequestScopes {
                 : null;
         return Stream.of(descriptor, bound)
                 .anyMatch(each -> each != null && each.isCacheSet() && each.getCache() == instance);
+    }
+
+    /** The reference through which HK2 finds a servlet object, which is not asked for until then. */
+    private static final class OnDemand<T> implements Ref<T> {
+        private Supplier<T> source;
+
+        OnDemand(Supplier<T> source) {
+            this.source = source;
+        }
+
+        @Override
+        public T get() {
+            return source.get();
+        }
+
+        @Override
+        public void set(T value) {
+            source = () -> value;
+        }
     }
 }

@@ -1,9 +1,7 @@
 package dev.fairing.dropwizard.lanes;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fairing.dropwizard.jersey.Destination;
-import java.util.ArrayList;
+import dev.fairing.dropwizard.jersey.Obstacle;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,71 +10,67 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
-/** Each route's lane, the reason for it, and the lanes that its requests have taken. */
+/** Each route's lane, every reason why it is not a faster one, and the lanes that its requests have taken. */
 public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<String, Long> otherRequests) {
-    /** The method is "*" for a locator, which stands for all of its sub-resource. */
+    /**
+     * @param method "*" for a locator, which stands for all of its sub-resource
+     * @param reason the first of the reasons, or for a direct route the servlet filters that it runs
+     */
     public record Row(
-            String method, String path, String target, String lane, String reason, Map<String, Long> requests) {}
+            String method,
+            String path,
+            String target,
+            String lane,
+            String reason,
+            List<Reason> reasons,
+            Map<String, Long> requests) {}
 
-    private record Verdict(Lane lane, String reason) {}
+    /** @param lane the fastest lane that this reason leaves open */
+    public record Reason(String lane, String reason, String remedy) {}
 
     public static LaneTable of(Service service) {
         Lanes lanes = service.lanes();
-        List<Row> rows = new ArrayList<>();
-        for (Destination route : lanes.destinations()) {
-            if (!route.isImplicit()) {
-                String path = service.servletPath() + route.template() + (route.httpMethod() == null ? "/..." : "");
-                Verdict verdict = judge(service, route, path.isEmpty() ? "/" : path);
-                path = service.contextPath() + path;
-                rows.add(new Row(
-                        Objects.requireNonNullElse(route.httpMethod(), "*"),
-                        path.isEmpty() ? "/" : path,
-                        route.name(),
-                        verdict.lane.label(),
-                        verdict.reason,
-                        counts(lanes, route)));
-            }
-        }
-        rows.sort(Comparator.comparing(Row::path).thenComparing(Row::method).thenComparing(Row::target));
-        return new LaneTable(lanes.linked() == null ? lanes.obstacle() : null, rows, counts(lanes, null));
+        LaneRules rules = new LaneRules(service);
+        List<Row> rows = lanes.destinations().stream()
+                .filter(route -> !route.isImplicit())
+                .map(route -> rowOf(service, rules, route))
+                .sorted(Comparator.comparing(Row::path)
+                        .thenComparing(Row::method)
+                        .thenComparing(Row::target))
+                .toList();
+        String allOnJersey =
+                lanes.obstacles().stream().map(Obstacle::reason).findFirst().orElse(null);
+        return new LaneTable(allOnJersey, rows, counts(lanes, null));
     }
 
-    private static Verdict judge(Service service, Destination route, String pathInContext) {
-        Lanes.Linked linked = service.lanes().linked();
-        if (linked == null || route.jerseyReason() != null) {
-            return new Verdict(
-                    Lane.JERSEY, linked == null ? service.lanes().obstacle() : requireNonNull(route.jerseyReason()));
-        }
-        ServletChain chain = service.chain().orElse(null);
-        if (chain == null) {
-            return new Verdict(Lane.FILTERED, "no connector has type: fairing");
-        }
-        Stream<String> filters = chain.mappings().stream()
-                .filter(mapping -> mapping.matches(pathInContext))
-                .map(mapping -> "servlet filter " + mapping.filter());
-        return Stream.concat(
-                        Stream.of(chain.obstacle(), route.servletReason(), linked.servletReason())
-                                .filter(Objects::nonNull),
-                        filters)
-                .findFirst()
-                .map(reason -> new Verdict(Lane.FILTERED, reason))
-                .orElseGet(() -> new Verdict(Lane.DIRECT, exceptions(chain, pathInContext)));
+    private static Row rowOf(Service service, LaneRules rules, Destination route) {
+        String inContext = service.servletPath() + route.template() + (route.httpMethod() == null ? "/..." : "");
+        List<Reason> reasons = rules.limitsOf(route).stream()
+                .map(limit -> new Reason(
+                        limit.lane().label(),
+                        limit.obstacle().reason(),
+                        limit.obstacle().remedy()))
+                .toList();
+        return new Row(
+                Objects.requireNonNullElse(route.httpMethod(), "*"),
+                orRoot(service.contextPath() + inContext),
+                route.name(),
+                reasons.isEmpty() ? Lane.DIRECT.label() : reasons.get(0).lane,
+                reasons.isEmpty() ? filtersOf(service, orRoot(inContext)) : reasons.get(0).reason,
+                reasons,
+                counts(service.lanes(), route));
     }
 
-    /** Filters are mapped to paths, so one may apply to some requests of a route with variables. */
-    private static String exceptions(ServletChain chain, String pathInContext) {
-        String fixed = pathInContext.replaceFirst("(\\{|\\.\\.\\.).*", "");
-        return chain.mappings().stream()
-                .filter(mapping -> !fixed.equals(pathInContext)
-                        && (mapping.pattern().startsWith("*")
-                                || mapping.pattern().startsWith(fixed)))
-                .map(mapping -> "filtered on " + mapping.pattern() + ", for servlet filter " + mapping.filter())
-                .findFirst()
-                .orElse("no servlet filter applies");
+    private static String orRoot(String path) {
+        return path.isEmpty() ? "/" : path;
+    }
+
+    private static String filtersOf(Service service, String pathInContext) {
+        List<String> names = service.chain().orElseThrow().namesFor(pathInContext);
+        return names.isEmpty() ? "no servlet filter applies" : "runs " + String.join(", ", names);
     }
 
     private static Map<String, Long> counts(Lanes lanes, @Nullable Destination route) {
@@ -90,13 +84,31 @@ public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<Stri
             log.warn("Every route stays on Jersey, as {}", allOnJersey);
         }
         if (!routes.isEmpty()) {
-            String format = "    %-7s %-" + widest(Row::path) + "s  %-8s  %-" + widest(Row::target) + "s  %s";
-            log.info(
-                    "The lane of each route:\n\n{}\n",
-                    routes.stream()
-                            .map(row -> String.format(format, row.method, row.path, row.lane, row.target, row.reason))
-                            .collect(Collectors.joining("\n")));
+            log.info("The lane of each route:\n\n{}\n{}", rowsAsText(), remediesAsText());
         }
+    }
+
+    private String rowsAsText() {
+        String format = "    %-7s %-" + widest(Row::path) + "s  %-8s  %-" + widest(Row::target) + "s  %s";
+        return routes.stream()
+                .map(row -> String.format(format, row.method, row.path, row.lane, row.target, allReasonsOf(row)))
+                .collect(Collectors.joining("\n"));
+    }
+
+    private static String allReasonsOf(Row row) {
+        return row.reasons.isEmpty()
+                ? row.reason
+                : row.reasons.stream().map(Reason::reason).collect(Collectors.joining("; "));
+    }
+
+    /** Each stands once, however many routes it concerns. */
+    private String remediesAsText() {
+        String remedies = routes.stream()
+                .flatMap(row -> row.reasons.stream())
+                .distinct()
+                .map(each -> "    " + each.reason + ": " + each.remedy + "\n")
+                .collect(Collectors.joining());
+        return remedies.isEmpty() ? "" : "\nWhat to change for a faster lane:\n\n" + remedies;
     }
 
     private int widest(Function<Row, String> column) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fairing.core.engine.Engine;
 import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.jersey.JerseyHost;
+import dev.fairing.dropwizard.jersey.Obstacle;
 import dev.fairing.dropwizard.jersey.Pins;
 import java.util.List;
 import java.util.Map;
@@ -21,18 +22,14 @@ public final class Lanes {
     private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
     private static final Object NO_ROUTE = new Object();
 
-    /** {@code servletReason} says why every request is expected to need the servlet objects, if it is. */
-    public record Linked(
-            JerseyHost host,
-            Engine engine,
-            ScheduledExecutorService scheduler,
-            @Nullable String servletReason) {}
+    public record Linked(JerseyHost host, Engine engine, ScheduledExecutorService scheduler) {}
 
     private final Pins pins;
     private final Map<Object, Map<Lane, LongAdder>> counts = new ConcurrentHashMap<>();
     private volatile @Nullable Linked linked;
     private volatile List<Destination> destinations = List.of();
-    private volatile String obstacle = "the application has replaced or disabled Jersey's servlet";
+    private volatile List<Obstacle> obstacles = List.of(new Obstacle(
+            "the application has replaced or disabled Jersey's servlet", "Leave Dropwizard's own servlet in place."));
 
     public Lanes(Pins pins) {
         this.pins = pins;
@@ -43,14 +40,13 @@ public final class Lanes {
         try {
             JerseyHost host = JerseyHost.link(jersey, pins);
             destinations = host.destinations();
-            String reason = host.obstacle();
-            if (reason == null) {
-                linked = new Linked(host, new Engine(host), host.scheduler(), host.servletReason());
-            } else {
-                obstacle = reason;
+            obstacles = host.obstacles();
+            if (obstacles.isEmpty()) {
+                linked = new Linked(host, new Engine(host), host.scheduler());
             }
         } catch (RuntimeException | LinkageError e) {
-            obstacle = "this version of Jersey could not be linked";
+            obstacles = List.of(new Obstacle(
+                    "this version of Jersey could not be linked", "Use the version of Jersey that Dropwizard brings."));
             LOG.warn("Fairing cannot link to this version of Jersey", e);
             return;
         }
@@ -58,7 +54,7 @@ public final class Lanes {
     }
 
     public void unlink(String reason) {
-        obstacle = reason;
+        obstacles = List.of(new Obstacle(reason, "Wait until it has started."));
         linked = null;
         destinations = List.of();
         counts.clear();
@@ -69,9 +65,9 @@ public final class Lanes {
         return linked;
     }
 
-    /** Why nothing is linked. */
-    String obstacle() {
-        return obstacle;
+    /** Why nothing is linked. It is empty if the engine is. */
+    List<Obstacle> obstacles() {
+        return obstacles;
     }
 
     List<Destination> destinations() {

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpURI;
 import org.glassfish.jersey.uri.UriComponent;
 import org.jspecify.annotations.Nullable;
 
@@ -30,12 +31,12 @@ public final class PlainUris {
         return table;
     }
 
-    /** Whether a path has no escape, path parameter, empty segment or segment that starts with a dot. */
+    /** Whether a path has no path parameter, malformed escape, empty segment or segment that starts with a dot. */
     public static boolean isPlainPath(String path) {
         char before = 0;
         for (int i = 0; i < path.length(); i++) {
             char c = path.charAt(i);
-            if (c >= PATH.length || !PATH[c] || (before == '/' && (c == '/' || c == '.'))) {
+            if (!isPlainAt(path, i, PATH) || (before == '/' && (c == '/' || c == '.'))) {
                 return false;
             }
             before = c;
@@ -43,19 +44,46 @@ public final class PlainUris {
         return path.startsWith("/");
     }
 
+    /**
+     * The form of a path on which Jetty matches filters and servlets. It is null if the path is not plain, or has an
+     * escape that could be read in two ways, such as that of a slash, a dot segment, a percent sign or broken UTF-8.
+     */
+    static @Nullable String canonical(String path) {
+        if (!isPlainPath(path)) {
+            return null;
+        }
+        if (path.indexOf('%') < 0) {
+            return path;
+        }
+        try {
+            HttpURI uri = HttpURI.from(path);
+            return uri.hasViolations() ? null : uri.getCanonicalPath();
+        } catch (IllegalArgumentException refused) {
+            return null;
+        }
+    }
+
     public static boolean isPlainQuery(@Nullable String query) {
         for (int i = 0; query != null && i < query.length(); i++) {
-            char c = query.charAt(i);
-            boolean plain = c == '%'
-                    ? i + 2 < query.length()
-                            && HexFormat.isHexDigit(query.charAt(i + 1))
-                            && HexFormat.isHexDigit(query.charAt(i + 2))
-                    : c < QUERY.length && QUERY[c];
-            if (!plain) {
+            if (!isPlainAt(query, i, QUERY)) {
                 return false;
             }
         }
         return true;
+    }
+
+    private static boolean isPlainAt(String text, int index, boolean[] allowed) {
+        char c = text.charAt(index);
+        return c == '%'
+                ? index + 2 < text.length()
+                        && HexFormat.isHexDigit(text.charAt(index + 1))
+                        && HexFormat.isHexDigit(text.charAt(index + 2))
+                : c < allowed.length && allowed[c];
+    }
+
+    /** For a path with no final slash. Jersey would escape a percent sign in it once more. */
+    static boolean isPlainBase(String path) {
+        return isPlainPath(path + "/") && path.indexOf('%') < 0;
     }
 
     /**
@@ -69,7 +97,7 @@ public final class PlainUris {
         if (known != null && known.origin.equals(origin) && known.path.equals(path)) {
             return known.uri;
         }
-        if (origin.length() > MAX_ORIGIN || !ORIGIN.matcher(origin).matches() || !isPlainPath(path + "/")) {
+        if (origin.length() > MAX_ORIGIN || !ORIGIN.matcher(origin).matches() || !isPlainBase(path)) {
             return null;
         }
         try {

@@ -1,56 +1,34 @@
 package dev.fairing.dropwizard.lanes;
 
-import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.core.model.Problems;
-import dev.fairing.dropwizard.requestlog.FastRequestLog;
+import dev.fairing.dropwizard.jersey.Obstacle;
 import io.dropwizard.core.server.SimpleServerFactory;
-import io.dropwizard.jersey.filter.AllowedMethodsFilter;
-import io.dropwizard.jetty.ZipExceptionHandlingServletFilter;
-import io.dropwizard.servlets.ThreadNameFilter;
-import jakarta.servlet.DispatcherType;
-import jakarta.servlet.ServletRequestAttributeListener;
-import jakarta.servlet.ServletRequestListener;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.eclipse.jetty.ee10.servlet.FilterHolder;
 import org.eclipse.jetty.ee10.servlet.FilterMapping;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
 import org.eclipse.jetty.ee10.servlet.ServletMapping;
 import org.eclipse.jetty.http.pathmap.MatchedResource;
-import org.eclipse.jetty.http.pathmap.ServletPathSpec;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.ForwardedRequestCustomizer;
 import org.eclipse.jetty.server.HttpConfiguration;
-import org.eclipse.jetty.server.RequestLog;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.server.handler.ContextHandler;
+import org.eclipse.jetty.util.URIUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Jetty would do with a request between one connector and Jersey's servlet. A request may take the direct lane
- * only if that is nothing but Dropwizard's own work. When in doubt, the answer is no.
+ * What Jetty would do with a request between one connector and Jersey's servlet, as the server is set up at one moment.
+ * {@link LaneRules} chooses a lane from these facts.
  */
 public final class ServletChain {
-    private static final String SERVLET_NAME = "jersey";
-    private static final Set<String> OWN_FILTERS = Set.of(
-            AllowedMethodsFilter.class.getName(),
-            ZipExceptionHandlingServletFilter.class.getName(),
-            ThreadNameFilter.class.getName());
-
-    /** A servlet filter of the application's, and one of its path mappings. */
-    record Mapping(String filter, String pattern) {
-        boolean matches(String pathInContext) {
-            return ServletPathSpec.match(pattern, pathInContext);
-        }
-    }
+    static final String SERVLET_NAME = "jersey";
 
     private final Server server;
     private final ServletContextHandler context;
@@ -60,17 +38,17 @@ public final class ServletChain {
     // An application may change these while it runs.
     private final FilterMapping[] filterMappings;
     private final ServletMapping[] servletMappings;
-    private final @Nullable RequestLog requestLog;
     private final int listeners;
     private final int customizers;
 
-    private final List<Mapping> mappings = new ArrayList<>();
     private final String contextPath;
     private final String basePath;
     private final @Nullable String adminPath;
-    private final @Nullable String obstacle;
     private final Set<String> allowedMethods;
-    private final boolean namesThreads;
+    private final FilterSurvey filters;
+    private final List<String> handlersRun;
+    private final boolean hasOtherServlets;
+    private final List<Obstacle> obstacles;
 
     ServletChain(Service service, Connector connector, HttpConfiguration http) {
         this.server = connector.getServer();
@@ -79,7 +57,6 @@ public final class ServletChain {
         this.http = http;
         filterMappings = servlets.getFilterMappings();
         servletMappings = servlets.getServletMappings();
-        requestLog = server.getRequestLog();
         listeners = context.getEventListeners().size();
         customizers = http.getCustomizers().size();
         contextPath = service.contextPath();
@@ -91,129 +68,109 @@ public final class ServletChain {
                         && !simple.getAdminContextPath().equals("/")
                 ? simple.getAdminContextPath()
                 : null;
-        namesThreads = service.settings().getEnableThreadNameFilter();
         allowedMethods = new HashSet<>(service.settings().getAllowedMethods());
-        Arrays.stream(filterMappings).forEach(this::add);
-        obstacle = Stream.of(handlers.obstacle(), contextObstacle(service), connectorObstacle())
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        filters = new FilterSurvey(context, allowedMethods);
+        handlersRun = handlers.run();
+        // The default mapping "/" gets only the paths that no other takes.
+        hasOtherServlets = !Arrays.stream(servletMappings)
+                .flatMap(mapping -> Arrays.stream(mapping.getPathSpecs())
+                        .filter(pattern -> !pattern.equals("/"))
+                        .map(pattern -> List.of(mapping.getServletName(), pattern)))
+                .toList()
+                .equals(List.of(List.of(SERVLET_NAME, service.servletPath() + "/*")));
+        obstacles = Stream.of(handlers.obstacles(), contextObstacles(service), connectorObstacles())
+                .flatMap(List::stream)
+                .toList();
     }
 
-    private void add(FilterMapping mapping) {
-        FilterHolder holder = servlets.getFilter(mapping.getFilterName());
-        Class<?> type = holder.getHeldClass();
-        String allowed = holder.getInitParameter(AllowedMethodsFilter.ALLOWED_METHODS_PARAM);
-        // An application may add these itself, with other settings than the server has.
-        boolean own = type != null
-                && OWN_FILTERS.contains(type.getName())
-                && (type != ThreadNameFilter.class || namesThreads)
-                && (type != AllowedMethodsFilter.class
-                        || (allowed != null && allowedMethods.equals(Set.copyOf(List.of(allowed.split(","))))));
-        if (own
-                || !(mapping.isDefaultDispatches()
-                        || mapping.getDispatcherTypes().contains(DispatcherType.REQUEST))) {
-            return;
-        }
-        String name = type == null ? holder.getName() : Problems.nameOf(type);
-        for (String pattern : Objects.requireNonNullElse(mapping.getPathSpecs(), new String[0])) {
-            // As a filter's pattern, the default "/" matches every path.
-            mappings.add(new Mapping(name, isOrdinary(pattern) ? pattern : "/*"));
-        }
-        String[] names = Objects.requireNonNullElse(mapping.getServletNames(), new String[0]);
-        if (Arrays.stream(names).anyMatch(servlet -> servlet.equals(SERVLET_NAME) || servlet.equals("*"))) {
-            mappings.add(new Mapping(name, "/*"));
-        }
-    }
-
-    private static boolean isOrdinary(String pattern) {
-        return pattern.matches("(/[^*]+)?/\\*|\\*\\.[^*/]+|/[^*]+");
-    }
-
-    private @Nullable String contextObstacle(Service service) {
+    private List<Obstacle> contextObstacles(Service service) {
+        List<Obstacle> found = new ArrayList<>();
         ServletHolder holder = servlets.getServlet(SERVLET_NAME);
         if (holder == null
                 || !service.servlet().equals(holder.getServletInstance())
-                || !PlainUris.isPlainPath(basePath + "/")) {
-            return "Jersey's servlet has an unusual mapping";
+                || !PlainUris.isPlainBase(basePath)) {
+            found.add(new Obstacle(
+                    "Jersey's servlet has an unusual mapping",
+                    "Use a rootPath and a context path that need no escapes, such as /api/*."));
         }
         if (!context.getVirtualHosts().isEmpty()) {
-            return "the context has virtual hosts";
+            found.add(new Obstacle("the context has virtual hosts", "Check the host in a servlet filter."));
         }
         if (context.getProtectedTargets() != null && context.getProtectedTargets().length > 0) {
-            return "the context has protected targets";
+            found.add(new Obstacle("the context has protected targets", "Refuse those paths in a servlet filter."));
         }
-        return context.getEventListeners().stream()
-                .filter(listener -> listener instanceof ServletRequestListener
-                        || listener instanceof ServletRequestAttributeListener
-                        || listener instanceof ContextHandler.ContextScopeListener
-                        || listener instanceof ServletContextHandler.ServletContextScopeListener)
-                .map(listener -> "servlet listener " + Problems.nameOf(listener.getClass()))
-                .findFirst()
-                .orElse(null);
+        return found;
     }
 
-    private @Nullable String connectorObstacle() {
-        if (requestLog != null && !(requestLog instanceof FastRequestLog fast && fast.isWhollyFast())) {
-            return "the request log is written by Logback, which needs Jetty's request";
-        }
-        return http.getCustomizers().stream()
-                .filter(customizer -> customizer.getClass() != ForwardedRequestCustomizer.class)
-                .filter(customizer -> customizer.getClass() != SecureRequestCustomizer.class
-                        || ((SecureRequestCustomizer) customizer).getStsMaxAge() >= 0)
-                .map(customizer -> "request customizer " + Problems.nameOf(customizer.getClass()))
-                .findFirst()
-                .orElse(null);
+    private List<Obstacle> connectorObstacles() {
+        Stream<String> others = http.getCustomizers().stream()
+                .map(Object::getClass)
+                .filter(type -> type != ForwardedRequestCustomizer.class && type != SecureRequestCustomizer.class)
+                .map(type -> "request customizer " + Problems.nameOf(type));
+        Stream<String> watchers = http.getComplianceViolationListeners().stream()
+                .map(listener -> "compliance listener " + Problems.nameOf(listener.getClass()));
+        return Stream.concat(others, watchers)
+                .map(reason -> new Obstacle(reason, "Do its work in a servlet filter."))
+                .toList();
     }
 
     boolean isOutdated() {
         return !Arrays.equals(filterMappings, servlets.getFilterMappings())
                 || !Arrays.equals(servletMappings, servlets.getServletMappings())
-                || !Objects.equals(requestLog, server.getRequestLog())
                 || listeners != context.getEventListeners().size()
                 || customizers != http.getCustomizers().size();
     }
 
+    /** Everything that keeps all requests off the direct lane. */
+    List<Obstacle> obstacles() {
+        return obstacles;
+    }
+
     /** The path of the base URI, with no final slash. */
-    public String basePath() {
+    String basePath() {
         return basePath;
     }
 
-    /** Null if requests are not logged. */
-    public @Nullable ExchangeListener log() {
-        return requestLog instanceof FastRequestLog fast ? fast : null;
+    int maxHeadBytes() {
+        return http.getRequestHeaderSize();
     }
 
-    /** Whether the request would reach Jersey's servlet untouched. A plain path is its own canonical form. */
-    public boolean passes(String method, String path) {
-        if (obstacle != null
-                || !allowedMethods.contains(method)
-                || !PlainUris.isPlainPath(path)
+    /**
+     * Whether Jetty would give a request to Jersey's servlet, if no filter stops it.
+     *
+     * @param canonical the path as {@link PlainUris#canonical} gives it
+     */
+    boolean leadsToJersey(String method, String path, String canonical) {
+        if (!allowedMethods.contains(method)
                 || !path.startsWith(basePath)
                 || !path.startsWith("/", basePath.length())
                 || (adminPath != null && path.regionMatches(true, 0, adminPath, 0, adminPath.length()))
                 || !context.isAvailable()) {
             return false;
         }
-        String pathInContext = path.substring(contextPath.length());
-        for (int i = 0; i < mappings.size(); i++) {
-            if (mappings.get(i).matches(pathInContext)) {
-                return false;
-            }
+        if (!hasOtherServlets) {
+            return true;
         }
-        MatchedResource<ServletHandler.MappedServlet> matched = servlets.getMatchedServlet(pathInContext);
+        MatchedResource<ServletHandler.MappedServlet> matched =
+                servlets.getMatchedServlet(URIUtil.decodePath(canonical.substring(contextPath.length())));
         return matched != null
                 && SERVLET_NAME.equals(matched.getResource().getServletHolder().getName())
                 && matched.getMatchedPath().getPathMatch().length() == basePath.length() - contextPath.length();
     }
 
-    /** What keeps every request off the direct lane, or null. */
-    @Nullable
-    String obstacle() {
-        return obstacle;
+    /** Whether a servlet filter or listener of the application's may apply. Such code may block. */
+    boolean runsApplicationCode(String canonical) {
+        return filters.appliesTo(canonical.substring(contextPath.length()));
     }
 
-    List<Mapping> mappings() {
-        return mappings;
+    /** Whether the context has work of Jetty's or Dropwizard's for every request. That work never blocks. */
+    boolean runsOwnCode() {
+        return filters.namesThreads() || !handlersRun.isEmpty();
+    }
+
+    /** The handlers, listeners and filters of the application's that a route passes. */
+    List<String> namesFor(String templateInContext) {
+        return Stream.concat(handlersRun.stream(), filters.namesFor(templateInContext).stream())
+                .toList();
     }
 }

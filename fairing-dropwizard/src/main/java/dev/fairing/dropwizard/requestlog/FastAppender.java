@@ -3,11 +3,13 @@ package dev.fairing.dropwizard.requestlog;
 import ch.qos.logback.access.common.spi.IAccessEvent;
 import ch.qos.logback.core.Appender;
 import ch.qos.logback.core.AsyncAppenderBase;
+import ch.qos.logback.core.Layout;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.netty.accesslog.AccessLog;
 import dev.fairing.netty.accesslog.AccessLogOptions;
+import dev.fairing.netty.accesslog.LineFormat;
 import io.dropwizard.logging.common.AbstractAppenderFactory;
 import io.dropwizard.logging.common.AppenderFactory;
 import io.dropwizard.logging.common.ConsoleAppenderFactory;
@@ -25,6 +27,7 @@ import org.slf4j.LoggerFactory;
 /** One of the request log's appenders, whose lines Fairing formats and whose destination stays Logback's. */
 final class FastAppender {
     private static final Logger LOG = LoggerFactory.getLogger(FastAppender.class);
+    private static final String JSON_LAYOUT = "io.dropwizard.logging.json.layout.AccessJsonLayout";
 
     private final Appender<IAccessEvent> stock;
     private final AccessLog log;
@@ -38,18 +41,15 @@ final class FastAppender {
                         .allMatch(filter -> filter.getClass() == UriFilterFactory.class)
                 || !(built instanceof AsyncAppenderBase<IAccessEvent> queue)
                 || !(queue.iteratorForAppenders().next() instanceof OutputStreamAppender<IAccessEvent> destination)
-                || !(destination.getEncoder() instanceof LayoutWrappingEncoder<IAccessEvent> encoder)
-                || !(encoder.getLayout() instanceof LogbackAccessRequestLayout layout)) {
+                || !(destination.getEncoder() instanceof LayoutWrappingEncoder<IAccessEvent> encoder)) {
             return null;
         }
-
         AppenderSink sink = new AppenderSink(destination);
+        AccessLogOptions options =
+                AccessLogOptions.toSink(sink).timeZone(ZoneId.systemDefault()).dropWhenFull(queue.isNeverBlock());
         AccessLog log;
         try {
-            log = AccessLog.open(AccessLogOptions.toSink(sink)
-                    .pattern(layout.getPattern())
-                    .timeZone(ZoneId.systemDefault())
-                    .dropWhenFull(queue.isNeverBlock()));
+            log = open(options, settings, encoder.getLayout());
         } catch (IllegalArgumentException e) {
             LOG.info("A request log appender stays with Logback. {}", e.getMessage());
             return null;
@@ -61,6 +61,21 @@ final class FastAppender {
                 settings.getFilterFactories().stream()
                         .flatMap(filter -> ((UriFilterFactory) filter).getUris().stream())
                         .collect(Collectors.toSet()));
+    }
+
+    /** @throws IllegalArgumentException with the reason, if Fairing cannot write the layout's lines */
+    private static AccessLog open(
+            AccessLogOptions options, AbstractAppenderFactory<IAccessEvent> settings, Layout<IAccessEvent> layout) {
+        if (layout instanceof LogbackAccessRequestLayout pattern) {
+            return AccessLog.open(options.pattern(pattern.getPattern()));
+        }
+        // By name, since the application may not have that library.
+        LineFormat json = layout.getClass().getName().equals(JSON_LAYOUT) ? JsonLines.of(settings, layout) : null;
+        if (json == null) {
+            throw new IllegalArgumentException("Fairing does not write the lines of "
+                    + layout.getClass().getSimpleName() + " with these settings.");
+        }
+        return AccessLog.open(options, json);
     }
 
     private FastAppender(Appender<IAccessEvent> stock, AccessLog log, Set<String> unloggedPaths) {

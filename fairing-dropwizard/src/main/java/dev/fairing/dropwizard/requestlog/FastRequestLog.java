@@ -16,6 +16,7 @@ import org.eclipse.jetty.server.RequestLog;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.ContainerLifeCycle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Dropwizard's request log, with the lines of console and file appenders formatted by Fairing's access log. Any other
@@ -65,14 +66,14 @@ public final class FastRequestLog extends ContainerLifeCycle implements RequestL
         addBean(logback, true);
     }
 
-    /** Whether a request can be logged without Jetty's objects. */
-    public boolean isWhollyFast() {
-        return whollyFast;
+    /** The log of the appenders that have stayed with Logback, or null if none has. */
+    public @Nullable RequestLog remainder() {
+        return whollyFast ? null : logback;
     }
 
     @Override
     public void log(Request request, Response response) {
-        onFinished(new JettyExchange(request, response));
+        onFinished(LoggedRequest.of(request, response));
         if (!whollyFast) {
             logback.log(request, response);
         }

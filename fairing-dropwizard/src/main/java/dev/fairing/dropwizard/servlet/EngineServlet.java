@@ -2,35 +2,31 @@ package dev.fairing.dropwizard.servlet;
 
 import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.jersey.Lookup;
+import dev.fairing.dropwizard.lanes.BodyKind;
 import dev.fairing.dropwizard.lanes.Lane;
+import dev.fairing.dropwizard.lanes.LaneRules;
 import dev.fairing.dropwizard.lanes.Lanes;
 import dev.fairing.dropwizard.lanes.PlainUris;
+import dev.fairing.dropwizard.lanes.Target;
 import io.dropwizard.jersey.DropwizardResourceConfig;
 import io.dropwizard.jersey.setup.JerseyServletContainer;
-import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import jakarta.ws.rs.core.HttpHeaders;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
 import java.util.Collections;
 import java.util.List;
+import org.eclipse.jetty.ee10.servlet.ServletApiRequest;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
 import org.glassfish.jersey.internal.util.collection.Value;
 import org.glassfish.jersey.server.ResourceConfig;
 import org.glassfish.jersey.servlet.WebConfig;
+import org.jspecify.annotations.Nullable;
 
 /** Jersey's servlet, which gives to the engine every request that the engine can serve identically. */
 public final class EngineServlet extends JerseyServletContainer {
-    /** The request attribute that holds a {@link Handover}. */
-    public static final String HANDOVER = Handover.class.getName();
-
-    /** A request that the engine has begun on the direct lane, and that has turned out to need the servlet container. */
-    public interface Handover {
-        void arrived(HttpServletRequest request, HttpServletResponse response);
-    }
-
     private final transient Lanes lanes;
     private final transient PlainUris uris = new PlainUris();
 
@@ -55,9 +51,16 @@ public final class EngineServlet extends JerseyServletContainer {
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response)
             throws ServletException, IOException {
-        if (request.getAttribute(HANDOVER) instanceof Handover handover) {
-            request.removeAttribute(HANDOVER);
-            handover.arrived(request, response);
+        DirectAccess direct = directAccessTo(request);
+        DirectAccess.Arrival late = direct == null ? null : direct.takeArrival();
+        if (late != null) {
+            late.arrived(request, response);
+            return;
+        }
+        Lanes.Linked linked = lanes.linked();
+        if (direct != null && linked != null && request instanceof ServletApiRequest) {
+            // No filter has wrapped the request, so what the connector has looked up still holds.
+            serve(linked, direct, direct.target(), request, response);
             return;
         }
         String path = request.getRequestURI();
@@ -77,32 +80,65 @@ public final class EngineServlet extends JerseyServletContainer {
     public Value<Integer> service(URI base, URI target, HttpServletRequest request, HttpServletResponse response)
             throws ServletException, IOException {
         Lanes.Linked linked = lanes.linked();
+        DirectAccess direct = directAccessTo(request);
         if (linked == null) {
-            lanes.count(null, Lane.JERSEY);
+            count(direct, null, Lane.JERSEY);
             return super.service(base, target, request, response);
         }
-        List<String> contentType = Collections.list(request.getHeaders(HttpHeaders.CONTENT_TYPE));
         String path = target.getRawPath();
         // Jersey cuts the base off by its length, whatever the two spell.
         int below = base.normalize().getRawPath().length();
-        // Filters may have changed the request, so what a connector has looked up does not hold.
         Lookup lookup = linked.host()
                 .lookUp(
                         request.getMethod(),
                         "/" + path.substring(Math.min(below, path.length())),
-                        contentType,
-                        Collections.list(request.getHeaders(HttpHeaders.ACCEPT)));
-        Destination destination = lookup.destination();
-        boolean forEngine = request.getDispatcherType() == DispatcherType.REQUEST
-                && (destination == null || destination.jerseyReason() == null);
-        InputStream body = forEngine ? BodyTypes.bodyOf(request, contentType) : null;
-        lanes.count(destination, body == null ? Lane.JERSEY : Lane.FILTERED);
-        if (body == null) {
-            return super.service(base, target, request, response);
+                        lines(request, HttpHeader.CONTENT_TYPE),
+                        lines(request, HttpHeader.ACCEPT));
+        return serve(linked, direct, new Target(base, target, lookup), request, response);
+    }
+
+    private Value<Integer> serve(
+            Lanes.Linked linked,
+            @Nullable DirectAccess direct,
+            Target target,
+            HttpServletRequest request,
+            HttpServletResponse response)
+            throws ServletException, IOException {
+        ServletBody body = new ServletBody(request);
+        Lane lane = LaneRules.atServlet(
+                direct != null,
+                request.getDispatcherType(),
+                target.lookup(),
+                BodyKind.of(lines(request, HttpHeader.CONTENT_TYPE)),
+                body::peek);
+        count(direct, target.lookup().destination(), lane);
+        if (lane == Lane.JERSEY) {
+            return super.service(target.base(), target.request(), request, response);
         }
         linked.engine()
                 .handle(new ServletExchange(
-                        request, response, body, new Target(base, target, lookup), linked.scheduler()));
+                        direct, new ServletReply(request, response), body, target, linked.scheduler()));
         return response::getStatus;
+    }
+
+    private static @Nullable DirectAccess directAccessTo(HttpServletRequest request) {
+        return request.getAttribute(DirectAccess.ATTRIBUTE) instanceof DirectAccess direct ? direct : null;
+    }
+
+    private static List<String> lines(HttpServletRequest request, HttpHeader header) {
+        if (request instanceof ServletApiRequest jettys) {
+            HttpFields fields = jettys.getFields();
+            return fields.contains(header) ? fields.getValuesList(header) : List.of();
+        }
+        return Collections.list(request.getHeaders(header.asString()));
+    }
+
+    /** A direct request is counted when it ends, so that one which a filter answers is counted too. */
+    private void count(@Nullable DirectAccess direct, @Nullable Destination destination, Lane lane) {
+        if (direct == null) {
+            lanes.count(destination, lane);
+        } else {
+            direct.reached(destination, lane);
+        }
     }
 }

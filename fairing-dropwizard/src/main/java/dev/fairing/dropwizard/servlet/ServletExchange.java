@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.RouteName;
+import dev.fairing.core.exchange.StoredBody;
+import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.jersey.HostedExchange;
 import dev.fairing.dropwizard.jersey.Lookup;
-import jakarta.servlet.AsyncContext;
+import dev.fairing.dropwizard.lanes.Target;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.core.SecurityContext;
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,56 +22,72 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.ServletApiRequest;
 import org.eclipse.jetty.http.HttpField;
 import org.glassfish.jersey.internal.PropertiesDelegate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * A servlet request as an exchange. It runs on the container's thread, which may block, and goes asynchronous only when
- * it is suspended. As on Jersey, a client that has left is noticed when its reply is written.
+ * The exchange of every request that the engine serves inside Dropwizard. It begins either at the end of the filter
+ * chain, with a servlet request and response, or on the direct lane's short cut, without them. The short cut sends only
+ * whole, uncompressed replies. For anything else the request enters Jetty's context then, and goes on as the others do.
+ *
+ * <p>As on Jersey, a client that has left is noticed when its reply is written.
  */
 public final class ServletExchange implements HostedExchange {
-    private static final Logger LOG = LoggerFactory.getLogger(ServletExchange.class);
+    private static final byte[] NO_BODY = {};
 
-    private final HttpServletRequest request;
-    private final HttpServletResponse response;
-    private final InputStream body;
     private final Target target;
+    private final InputStream body;
     private final ScheduledExecutorService scheduler;
     private final RequestAttributes attributes;
-    private volatile @Nullable AsyncContext async;
-    private volatile boolean ended;
 
-    public ServletExchange(
-            HttpServletRequest request,
-            HttpServletResponse response,
+    /** Null on the filtered lane. */
+    private final @Nullable DirectAccess direct;
+
+    /** The request as the filters have passed it on, or null if the exchange began on the short cut. */
+    private final @Nullable HttpServletRequest filtered;
+
+    /** Null while the request is on the short cut. */
+    private volatile @Nullable ServletReply reply;
+
+    public static ServletExchange onShortCut(DirectAccess direct, ScheduledExecutorService scheduler) {
+        return new ServletExchange(direct, null, direct.body(), direct.target(), scheduler);
+    }
+
+    ServletExchange(
+            @Nullable DirectAccess direct,
+            @Nullable ServletReply reply,
             InputStream body,
             Target target,
             ScheduledExecutorService scheduler) {
-        this.request = request;
-        this.response = response;
+        this.direct = direct;
+        this.reply = reply;
+        this.filtered = reply == null ? null : reply.request;
         this.body = body;
         this.target = target;
         this.scheduler = scheduler;
-        this.attributes = new RequestAttributes(request);
+        this.attributes = new RequestAttributes(this, reply == null ? direct().attributes() : null);
+    }
+
+    private DirectAccess direct() {
+        return requireNonNull(direct);
     }
 
     @Override
     public String method() {
-        return request.getMethod();
+        return filtered == null ? direct().wire().method() : filtered.getMethod();
     }
 
     @Override
     public String path() {
-        return request.getRequestURI();
+        return target.request().getRawPath();
     }
 
     @Override
     public @Nullable String query() {
-        return request.getQueryString();
+        return target.request().getRawQuery();
     }
 
     @Override
@@ -86,32 +102,34 @@ public final class ServletExchange implements HostedExchange {
 
     @Override
     public @Nullable String header(String name) {
-        return request.getHeader(name);
+        return filtered == null ? direct().wire().header(name) : filtered.getHeader(name);
     }
 
     @Override
     public List<String> headers(String name) {
-        return Collections.list(request.getHeaders(name));
+        return filtered == null ? direct().wire().headers(name) : Collections.list(filtered.getHeaders(name));
     }
 
     @Override
     public void forEachHeader(BiConsumer<String, String> action) {
-        // The servlet API scans all headers for each name. That is needed only to see through a filter's wrapper.
-        if (request instanceof ServletApiRequest jettys) {
+        if (filtered == null) {
+            direct().forEachHeader(action);
+        } else if (filtered instanceof ServletApiRequest jettys) {
+            // The servlet API scans all headers for each name. That is needed only to see through a filter's wrapper.
             for (HttpField field : jettys.getFields()) {
-                if (field.getValue() != null) {
-                    action.accept(field.getName(), field.getValue());
-                }
+                pass(field.getName(), field.getValue(), action);
             }
-            return;
+        } else {
+            for (String name : Collections.list(filtered.getHeaderNames())) {
+                headers(name).forEach(value -> pass(name, value, action));
+            }
         }
-        request.getHeaderNames()
-                .asIterator()
-                .forEachRemaining(name -> request.getHeaders(name).asIterator().forEachRemaining(value -> {
-                    if (value != null) {
-                        action.accept(name, value);
-                    }
-                }));
+    }
+
+    private static void pass(String name, @Nullable String value, BiConsumer<String, String> action) {
+        if (value != null) {
+            action.accept(name, value);
+        }
     }
 
     @Override
@@ -144,39 +162,92 @@ public final class ServletExchange implements HostedExchange {
         return attributes;
     }
 
+    boolean isSecure() {
+        return filtered == null ? direct().isSecure() : filtered.isSecure();
+    }
+
     @Override
-    public boolean hasServletObjects() {
-        return true;
+    public boolean isInContext() {
+        return reply != null;
     }
 
     @Override
     public HttpServletRequest servletRequest() {
-        return request;
+        return servletObjects().request;
     }
 
     @Override
     public HttpServletResponse servletResponse() {
-        return response;
+        return servletObjects().response;
+    }
+
+    /** Entering the context late costs more than entering it at once, which this route's next requests therefore do. */
+    private ServletReply servletObjects() {
+        Destination destination = filtered == null ? target.lookup().destination() : null;
+        if (destination != null) {
+            destination.noteUseOfServletObjects();
+        }
+        return openReply();
+    }
+
+    /** If the request has to enter the context for this, it is left suspended there, and the call returns at once. */
+    private ServletReply openReply() {
+        if (reply == null) {
+            enterContext(ServletReply::suspend);
+        }
+        return requireNonNull(reply, "Jetty has answered the request itself");
+    }
+
+    private void inContext(Consumer<ServletReply> action) {
+        ServletReply open = reply;
+        if (open == null) {
+            enterContext(action);
+        } else {
+            action.accept(open);
+        }
+    }
+
+    private synchronized void enterContext(Consumer<ServletReply> action) {
+        if (reply != null) {
+            action.accept(reply);
+            return;
+        }
+        direct().enterContext((request, response) -> {
+            ServletReply entered = new ServletReply(request, response);
+            reply = entered;
+            action.accept(entered);
+        });
     }
 
     @Override
     public boolean mayBlock() {
-        return true;
+        return direct == null || direct.wire().mayBlock();
     }
 
+    /** At the end of the filter chain, the request is on its thread already. */
     @Override
     public void dispatch(Runnable task) {
-        task.run();
+        if (filtered == null) {
+            direct().dispatch(task);
+        } else {
+            task.run();
+        }
     }
 
     @Override
     public void dispatchNonBlocking(Runnable task) {
-        task.run();
+        dispatch(task);
     }
 
     @Override
     public void resume(Runnable task) {
-        requireNonNull(async, "the request is not suspended").start(task);
+        // The rest of a reply may move from the event loop to a worker although the resource has not suspended it.
+        suspend();
+        if (direct == null) {
+            requireNonNull(reply).suspend().start(task);
+        } else {
+            direct.wire().resume(task);
+        }
     }
 
     @Override
@@ -195,102 +266,52 @@ public final class ServletExchange implements HostedExchange {
 
     @Override
     public void suspend() {
-        if (async == null) {
-            AsyncContext started =
-                    request.isAsyncStarted() ? request.getAsyncContext() : request.startAsync(request, response);
-            started.setTimeout(-1);
-            async = started;
+        ServletReply open = reply;
+        if (open != null) {
+            open.suspend();
         }
     }
 
     @Override
     public void send(ResponseHead head, byte[] bytes, int length) {
-        try {
-            if (length > 0) {
-                response.setContentLength(length);
-            }
-            apply(head);
-            if (length > 0) {
-                response.getOutputStream().write(bytes, 0, method().equals(HttpMethod.HEAD) ? 0 : length);
-                response.getOutputStream().flush();
-            }
-        } catch (IOException clientGone) {
-            LOG.debug("A reply could not be sent", clientGone);
+        if (reply != null || !direct().send(head, bytes, length)) {
+            inContext(open -> open.send(head, bytes, length));
         }
-        end();
+    }
+
+    @Override
+    public void sendWithoutEntity(ResponseHead head) {
+        if (reply != null || !direct().send(head, NO_BODY, 0)) {
+            inContext(open -> open.sendWithoutEntity(head));
+        }
+    }
+
+    @Override
+    public boolean sendStored(ResponseHead head, StoredBody stored) {
+        ServletReply open = reply;
+        if (direct == null || (open != null && !open.isUntouched()) || !direct.canSendStored(head, stored)) {
+            return false;
+        }
+        if (open == null) {
+            direct.sendStored(head, stored);
+        } else {
+            open.sendStored(direct, head, stored);
+        }
+        return true;
     }
 
     @Override
     public void sendError(ResponseHead head) {
-        try {
-            apply(head);
-            if (!response.isCommitted()) {
-                response.sendError(
-                        head.status(), head.reason() == null || head.reason().isEmpty() ? null : head.reason());
-            }
-        } catch (IOException clientGone) {
-            LOG.debug("An error page could not be sent", clientGone);
-        }
-        end();
+        inContext(open -> open.sendError(head));
     }
 
     @Override
     public OutputStream stream(ResponseHead head) throws IOException {
-        apply(head);
-        OutputStream out = response.getOutputStream();
-        return new FilterOutputStream(out) {
-            @Override
-            public void write(byte[] bytes, int offset, int length) throws IOException {
-                out.write(bytes, offset, length);
-                out.flush();
-            }
-
-            /** The stream itself stays open, as a filter may add to it. */
-            @Override
-            public void close() {
-                end();
-            }
-        };
-    }
-
-    /** A header of the reply replaces one of the same name that a filter has set. */
-    private void apply(ResponseHead head) {
-        for (int i = 0; i < head.size(); i++) {
-            boolean first = i == 0 || !head.name(i).equals(head.name(i - 1));
-            if (first && response.containsHeader(head.name(i))) {
-                response.setHeader(head.name(i), head.value(i));
-            } else {
-                response.addHeader(head.name(i), head.value(i));
-            }
-        }
-        if (head.declaredLength() >= 0) {
-            response.setContentLengthLong(head.declaredLength());
-        }
-        response.setStatus(head.status());
+        return openReply().stream(head);
     }
 
     @Override
     public void abort() {
-        if (!ended) {
-            try {
-                // Jetty's way to close the connection without ending the body.
-                response.sendError(-1);
-            } catch (IOException | IllegalStateException e) {
-                LOG.debug("A reply could not be aborted", e);
-            }
-            end();
-        }
-    }
-
-    private void end() {
-        AsyncContext open = ended ? null : async;
-        ended = true;
-        if (open != null) {
-            try {
-                open.complete();
-            } catch (IllegalStateException over) {
-                LOG.debug("The container had ended the request", over);
-            }
-        }
+        inContext(ServletReply::abort);
     }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PlainUrisTest {
     private static final List<String> PIECES =
-            List.of("/", "a", "b.c", "..", ":", "@", "=", "&", "+", "~", "?", ";", "%2F", "*");
+            List.of("/", "a", "b.c", "..", ":", "@", "=", "&", "+", "~", "?", ";", "%2F", "%c3%B6", "*");
 
     @ParameterizedTest
     @ValueSource(strings = {"http://example.org", "https://a.b:8443", "http://127.0.0.1:80", "http://[::1]:8080"})

@@ -14,6 +14,7 @@ import io.dropwizard.jdbi3.JdbiFactory;
 import io.dropwizard.jersey.setup.JerseyEnvironment;
 import jakarta.servlet.DispatcherType;
 import java.util.EnumSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.eclipse.jetty.ee10.servlets.CrossOriginFilter;
 import org.glassfish.jersey.internal.inject.AbstractBinder;
@@ -38,12 +39,18 @@ public final class WideApplication extends Application<WideApplication.Settings>
 
     public final Journal journal = new Journal();
 
+    private final Consumer<Environment> extras;
+
     private final HibernateBundle<Settings> hibernate = new HibernateBundle<>(Notes.Note.class) {
         @Override
         public DataSourceFactory getDataSourceFactory(Settings settings) {
             return settings.database;
         }
     };
+
+    public WideApplication(Consumer<Environment> extras) {
+        this.extras = extras;
+    }
 
     @Override
     public void initialize(Bootstrap<Settings> bootstrap) {
@@ -60,6 +67,7 @@ public final class WideApplication extends Application<WideApplication.Settings>
                 .servlets()
                 .addFilter("cors", CrossOriginFilter.class)
                 .addMappingForUrlPatterns(EnumSet.allOf(DispatcherType.class), true, "/cors/*");
+        extras.accept(environment);
         JerseyEnvironment jersey = environment.jersey();
         Secured.install(jersey);
         Extensions.install(jersey);

@@ -23,7 +23,12 @@ public final class AccessLog implements ExchangeListener, AutoCloseable {
      * @throws java.io.UncheckedIOException if the file cannot be opened
      */
     public static AccessLog open(AccessLogOptions options) {
-        return new AccessLog(new LineLog("access log", options));
+        return open(options, options.parsePattern());
+    }
+
+    /** The same with a format in the place of the options' pattern. */
+    public static AccessLog open(AccessLogOptions options, LineFormat format) {
+        return new AccessLog(new LineLog("access log", options, format));
     }
 
     /** Logs a request. While the buffer is full this waits, unless the options say to drop. */

@@ -104,9 +104,12 @@ public final class AccessLogOptions {
         return values.closeTimeout;
     }
 
-    LineQueue newQueue() {
-        LinePattern pattern = PatternParser.parse(values.pattern, values.timeZone);
-        return new LineQueue(pattern, values.clock, values.timeZone, values.bufferSize, values.dropWhenFull);
+    LineFormat parsePattern() {
+        return PatternParser.parse(values.pattern, values.timeZone);
+    }
+
+    LineQueue newQueue(LineFormat format) {
+        return new LineQueue(format, values.clock, values.timeZone, values.bufferSize, values.dropWhenFull);
     }
 
     Destination openDestination(String name) {

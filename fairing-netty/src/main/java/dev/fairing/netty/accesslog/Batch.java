@@ -37,10 +37,10 @@ final class Batch {
     }
 
     /** Adds a whole line, or nothing if the exchange throws. */
-    void add(LinePattern pattern, FinishedExchange exchange, long nowMillis) {
+    void add(LineFormat format, FinishedExchange exchange, long nowMillis) {
         int start = bytes.size();
         try {
-            pattern.write(exchange, nowMillis, bytes);
+            format.write(exchange, nowMillis, bytes);
         } catch (RuntimeException | Error e) {
             bytes.truncate(start);
             throw e;

@@ -4,27 +4,27 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** A reusable run of bytes that text and numbers are formatted straight into. For one thread at a time. */
-final class LineBuffer {
+public final class LineBuffer {
     private static final byte[] HEX = {'0', '1', '2', '3', '4', '5', '6', '7', '8', '9', 'a', 'b', 'c', 'd', 'e', 'f'};
 
     private final byte[] usual;
     private byte[] bytes;
     private int size;
 
-    LineBuffer(int capacity) {
+    public LineBuffer(int capacity) {
         usual = new byte[capacity];
         bytes = usual;
     }
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    ByteBuffer view(int from, int to) {
+    public ByteBuffer view(int from, int to) {
         return ByteBuffer.wrap(bytes, from, to - from);
     }
 
-    void truncate(int newSize) {
+    public void truncate(int newSize) {
         size = newSize;
     }
 
@@ -34,19 +34,19 @@ final class LineBuffer {
         bytes = usual;
     }
 
-    void put(char ascii) {
+    public void put(char ascii) {
         reserve(1);
         bytes[size++] = (byte) ascii;
     }
 
-    void put(byte[] literal) {
+    public void put(byte[] literal) {
         reserve(literal.length);
         System.arraycopy(literal, 0, bytes, size, literal.length);
         size += literal.length;
     }
 
     /** Appends a count in decimal. A negative one is unknown, and is written as a dash. */
-    void putCount(long count) {
+    public void putCount(long count) {
         if (count < 0) {
             put('-');
             return;
@@ -62,6 +62,25 @@ final class LineBuffer {
             rest /= 10;
         }
         size += digits;
+    }
+
+    /** Appends a text between double quotes, if it is printable ASCII with no quote or backslash. Returns whether it has. */
+    public boolean putQuotedIfPlain(String text) {
+        int length = text.length();
+        reserve(length + 2);
+        byte[] out = bytes;
+        int start = size + 1;
+        for (int i = 0; i < length; i++) {
+            char c = text.charAt(i);
+            if (!Escaping.QUOTED_BYTES.passes(c)) {
+                return false;
+            }
+            out[start + i] = (byte) c;
+        }
+        out[size] = '"';
+        out[start + length] = '"';
+        size += length + 2;
+        return true;
     }
 
     /** Appends part of a text as printable ASCII in which no quote is bare. */

@@ -15,7 +15,11 @@ public final class LineLog implements AutoCloseable {
 
     /** Opens the destination and starts the writer. The name is for messages, as in "change log". */
     public LineLog(String name, AccessLogOptions options) {
-        queue = options.newQueue();
+        this(name, options, options.parsePattern());
+    }
+
+    LineLog(String name, AccessLogOptions options, LineFormat format) {
+        queue = options.newQueue(format);
         writer = new BatchWriter(name, queue, options.openDestination(name));
         closeTimeout = options.closeTimeout();
         writer.start();

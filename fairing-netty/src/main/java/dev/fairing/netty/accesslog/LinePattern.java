@@ -4,7 +4,7 @@ import dev.fairing.core.exchange.FinishedExchange;
 import java.util.List;
 
 /** A parsed pattern: fields, with literal bytes before, between and after them. For one thread at a time. */
-final class LinePattern {
+final class LinePattern implements LineFormat {
     private final Field[] fields;
     private final byte[][] literals;
 
@@ -14,7 +14,8 @@ final class LinePattern {
         this.literals = literals.toArray(byte[][]::new);
     }
 
-    void write(FinishedExchange exchange, long nowMillis, LineBuffer out) {
+    @Override
+    public void write(FinishedExchange exchange, long nowMillis, LineBuffer out) {
         for (int i = 0; i < fields.length; i++) {
             out.put(literals[i]);
             fields[i].write(exchange, nowMillis, out);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * other, and the writer swaps them.
  *
  * <p>Every line is either handed to the writer once or counted as dropped. A batch holds less than its size plus one
- * line. The lock guards every field that changes, and the pattern's caches.
+ * line. The lock guards every field that changes, and the format's caches.
  */
 final class LineQueue {
     /** Half of the 100 ms within which a line is promised to reach the sink. */
@@ -28,7 +28,7 @@ final class LineQueue {
     private final Condition work = lock.newCondition();
     private final AtomicLong dropped = new AtomicLong();
     private final long origin = System.nanoTime();
-    private final LinePattern pattern;
+    private final LineFormat format;
     private final InstantSource clock;
     private final int fullSize;
     private final int wakeSize;
@@ -42,8 +42,8 @@ final class LineQueue {
     /** When producers stop waiting for room, in nanoseconds from the origin. */
     private long deadline;
 
-    LineQueue(LinePattern pattern, InstantSource clock, ZoneId zone, int size, boolean dropWhenFull) {
-        this.pattern = pattern;
+    LineQueue(LineFormat format, InstantSource clock, ZoneId zone, int size, boolean dropWhenFull) {
+        this.format = format;
         this.clock = clock;
         fullSize = size;
         wakeSize = (size + 1) / 2;
@@ -64,7 +64,7 @@ final class LineQueue {
             }
             int before = filling.size();
             // The clock is read under the lock so that lines are in order of time, and midnight falls between two.
-            filling.add(pattern, exchange, clock.millis());
+            filling.add(format, exchange, clock.millis());
             grewFrom(before);
         } catch (RuntimeException | Error e) {
             dropped.incrementAndGet();

@@ -66,7 +66,8 @@ record Server(
     }
 
     Server withRoutes(int count) {
-        return new Server(name, title + ", " + count + " routes", module, entry, jvmOptions, count, validates, log, defaultFlags);
+        return new Server(
+                name, title + ", " + count + " routes", module, entry, jvmOptions, count, validates, log, defaultFlags);
     }
 
     Server withDefaultFlags() {

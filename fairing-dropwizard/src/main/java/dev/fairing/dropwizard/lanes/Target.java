@@ -1,4 +1,4 @@
-package dev.fairing.dropwizard.servlet;
+package dev.fairing.dropwizard.lanes;
 
 import dev.fairing.dropwizard.jersey.Lookup;
 import java.net.URI;

@@ -1,4 +1,4 @@
-package dev.fairing.dropwizard.connector;
+package dev.fairing.dropwizard.bridge;
 
 import dev.fairing.netty.WireExchange;
 import io.netty.buffer.Unpooled;

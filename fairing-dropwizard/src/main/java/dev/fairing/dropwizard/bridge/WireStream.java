@@ -1,13 +1,10 @@
-package dev.fairing.dropwizard.connector;
+package dev.fairing.dropwizard.bridge;
 
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.netty.WireExchange;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.jetty.http.HttpException;
@@ -16,7 +13,6 @@ import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.MetaData;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EofException;
-import org.eclipse.jetty.server.HttpChannel;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpStream;
 import org.eclipse.jetty.util.BufferUtil;
@@ -24,10 +20,10 @@ import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body and the reply of a bridged request. Reads and writes wait on the calling thread, so Jetty never has to ask
- * for a callback, and a worker never needs a second worker to go on.
+ * The body and the reply of one request, as Jetty's stream. Reads and writes wait on the calling thread, so Jetty never
+ * has to ask for a callback, and a worker never needs a second worker to go on.
  */
-final class BridgeStream implements HttpStream {
+public class WireStream implements HttpStream {
     private static final int CHUNK_SIZE = 16 * 1024;
     private static final byte[] NO_BODY = {};
     private static final AtomicLong IDS = new AtomicLong();
@@ -35,18 +31,20 @@ final class BridgeStream implements HttpStream {
     private final long id = IDS.getAndIncrement();
     private final WireExchange wire;
     private final HttpConfiguration http;
-    private final BridgeConnection connection;
-    private final HttpChannel channel;
-    private long unread;
+    private final WireBody body;
+    private boolean bodyEnded;
     private volatile boolean committed;
     private volatile @Nullable OutputStream out;
 
-    BridgeStream(WireExchange wire, HttpConfiguration http, BridgeConnection connection, HttpChannel channel) {
+    public WireStream(WireExchange wire, HttpConfiguration http) {
         this.wire = wire;
         this.http = http;
-        this.connection = connection;
-        this.channel = channel;
-        this.unread = wire.bodyLength() < 0 ? Long.MAX_VALUE : wire.bodyLength();
+        this.body = new WireBody(wire.body());
+    }
+
+    /** The same bytes that {@link #read} gives. */
+    public final WireBody body() {
+        return body;
     }
 
     @Override
@@ -56,29 +54,23 @@ final class BridgeStream implements HttpStream {
 
     @Override
     public Content.Chunk read() {
-        if (unread == 0) {
+        long unread = wire.bodyLength() < 0 ? Long.MAX_VALUE : wire.bodyLength() - body.bytesRead();
+        if (bodyEnded || unread == 0) {
             return Content.Chunk.EOF;
         }
         try {
             byte[] bytes = new byte[(int) Math.min(unread, CHUNK_SIZE)];
-            int count = wire.body().read(bytes);
-            unread = count < 0 ? 0 : unread - count;
-            return count < 0 ? Content.Chunk.EOF : Content.Chunk.from(ByteBuffer.wrap(bytes, 0, count), false);
+            int count = body.read(bytes);
+            bodyEnded = count < 0;
+            return bodyEnded ? Content.Chunk.EOF : Content.Chunk.from(ByteBuffer.wrap(bytes, 0, count), false);
         } catch (IOException e) {
-            return Content.Chunk.from(JettyFailures.ofRead(e), true);
+            return Content.Chunk.from(e, true);
         }
     }
 
-    /** Asked for only by code that demands before it reads. */
+    /** A read never comes back empty, so there is nothing to wait for. */
     @Override
-    public void demand() {
-        wire.resume(() -> {
-            Runnable reader = channel.onContentAvailable();
-            if (reader != null) {
-                reader.run();
-            }
-        });
-    }
+    public void demand() {}
 
     /** The transport discards what is left. */
     @Override
@@ -116,7 +108,7 @@ final class BridgeStream implements HttpStream {
 
     private void write(MetaData.@Nullable Response response, boolean last, byte[] bytes) throws IOException {
         if (response != null) {
-            ResponseHead head = headOf(response);
+            ResponseHead head = headOf(response.getStatus(), response.getHttpFields());
             committed = true;
             if (last) {
                 JettyFields.send(wire, head, bytes, bytes.length);
@@ -133,13 +125,16 @@ final class BridgeStream implements HttpStream {
         }
     }
 
-    private ResponseHead headOf(MetaData.Response response) {
-        List<String> fields = new ArrayList<>(2 * response.getHttpFields().size());
-        for (HttpField field : response.getHttpFields()) {
-            Collections.addAll(fields, field.getName(), Objects.requireNonNullElse(field.getValue(), ""));
+    /** Throws if the headers are too large to be sent. */
+    public final ResponseHead headOf(int status, HttpFields headers) {
+        String[] fields = new String[2 * headers.size()];
+        int next = 0;
+        for (HttpField field : headers) {
+            fields[next++] = field.getName();
+            fields[next++] = Objects.requireNonNullElse(field.getValue(), "");
         }
-        ResponseHead head = new ResponseHead(response.getStatus(), null, fields);
-        if (JettyHeads.sizeOf(head) > Math.max(http.getResponseHeaderSize(), http.getMaxResponseHeaderSize())) {
+        ResponseHead head = ResponseHead.of(status, fields);
+        if (JettyFields.sizeOf(head) > Math.max(http.getResponseHeaderSize(), http.getMaxResponseHeaderSize())) {
             throw new HttpException.RuntimeException(500, "Response Header Fields Too Large");
         }
         return head;
@@ -164,11 +159,6 @@ final class BridgeStream implements HttpStream {
     @Override
     public boolean isCommitted() {
         return committed;
-    }
-
-    @Override
-    public void succeeded() {
-        connection.recycle(channel);
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.fairing.dropwizard.connector;
+package dev.fairing.dropwizard.direct;
 
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.Meter;
@@ -59,11 +59,6 @@ final class JettyMetrics {
         activeRequests.inc();
     }
 
-    /** For a request that Jetty's handler has gone on to count. */
-    void requestHandedOver() {
-        activeRequests.dec();
-    }
-
     void dispatchBegun() {
         activeDispatches.inc();
     }
@@ -73,7 +68,7 @@ final class JettyMetrics {
     }
 
     void requestEnded(String method, int status, long dispatchNanos, long requestNanos) {
-        if (status / 100 <= byClass.size()) {
+        if (status >= 100 && status / 100 <= byClass.size()) {
             byClass.get(status / 100 - 1).mark();
         }
         if (byCode) {

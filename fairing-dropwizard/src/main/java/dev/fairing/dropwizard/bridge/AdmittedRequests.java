@@ -1,4 +1,4 @@
-package dev.fairing.dropwizard.connector;
+package dev.fairing.dropwizard.bridge;
 
 import dev.fairing.dropwizard.lanes.HandlerSurvey;
 import org.eclipse.jetty.server.Handler;
@@ -13,7 +13,7 @@ import org.eclipse.jetty.util.component.LifeCycle;
  * Takes bridged requests past Jetty's {@link GracefulHandler}. Their connector drains them itself, and one that it has
  * admitted may enter Jetty after a shutdown has begun, where that handler would answer 503.
  */
-final class AdmittedRequests extends Handler.Wrapper implements HandlerSurvey.Passable {
+public final class AdmittedRequests extends Handler.Wrapper implements HandlerSurvey.Passable {
     private final GracefulHandler graceful;
 
     private AdmittedRequests(GracefulHandler graceful) {
@@ -21,7 +21,7 @@ final class AdmittedRequests extends Handler.Wrapper implements HandlerSurvey.Pa
         this.graceful = graceful;
     }
 
-    static void install(Server server) {
+    public static void install(Server server) {
         server.addEventListener(new LifeCycle.Listener() {
             @Override
             public void lifeCycleStarting(LifeCycle event) {

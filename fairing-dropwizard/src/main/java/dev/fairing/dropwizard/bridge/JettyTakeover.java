@@ -1,4 +1,4 @@
-package dev.fairing.dropwizard.connector;
+package dev.fairing.dropwizard.bridge;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -18,7 +18,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.EofException;
+import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +30,13 @@ import org.jspecify.annotations.Nullable;
  * Jetty reads the request that asked for the upgrade again, from a copy.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
-final class JettyTakeover extends ChannelInboundHandlerAdapter {
-    private final NettyConnector connector;
+public final class JettyTakeover extends ChannelInboundHandlerAdapter {
+    /** A connector that counts and closes the connections that Jetty has taken over with Jetty's own. */
+    public interface Owner extends Connector {
+        void track(EndPoint endPoint, boolean open);
+    }
+
+    private final Owner connector;
     private final HttpConnectionFactory factory;
     private final Pipe pipe;
     /** Reading stops while it holds anything, so one read's worth bounds it. */
@@ -37,7 +44,7 @@ final class JettyTakeover extends ChannelInboundHandlerAdapter {
 
     private volatile boolean inputEnded;
 
-    JettyTakeover(NettyConnector connector, HttpConnectionFactory factory, WireExchange wire) {
+    public JettyTakeover(Owner connector, HttpConnectionFactory factory, WireExchange wire) {
         this.connector = connector;
         this.factory = factory;
         this.pipe = new Pipe(wire);

@@ -1,0 +1,79 @@
+package dev.fairing.dropwizard.bridge;
+
+import dev.fairing.core.exchange.ExchangeListener;
+import dev.fairing.netty.WireExchange;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpURI;
+import org.eclipse.jetty.http.HttpVersion;
+import org.eclipse.jetty.http.MetaData;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpChannel;
+import org.eclipse.jetty.server.HttpConfiguration;
+
+/** Gives a request that Netty has parsed to Jetty's handlers, in process and on the calling thread. */
+public final class BridgedRequest extends WireStream {
+    private static final ExchangeListener LOGGED_BY_JETTY = finished -> {};
+
+    private final WireExchange wire;
+    private final BridgeConnection connection;
+    private final HttpChannel channel;
+
+    public static void serve(Connector connector, HttpConfiguration http, WireExchange wire) {
+        new BridgedRequest(BridgeConnection.of(connector, http, wire), wire).serve();
+    }
+
+    private BridgedRequest(BridgeConnection connection, WireExchange wire) {
+        super(wire, connection.getHttpConfiguration());
+        this.wire = wire;
+        this.connection = connection;
+        this.channel = connection.takeChannel();
+    }
+
+    private void serve() {
+        wire.reportTo(LOGGED_BY_JETTY);
+        channel.setHttpStream(this);
+        MetaData.Request request;
+        try {
+            request = connection.describe(wire);
+        } catch (HttpException.RuntimeException | IllegalArgumentException malformed) {
+            refuse(malformed instanceof HttpException ? malformed : new HttpException.RuntimeException(400, malformed));
+            return;
+        }
+        channel.onRequest(request).run();
+    }
+
+    private void refuse(RuntimeException failure) {
+        MetaData.Request shown;
+        try {
+            shown = new MetaData.Request(
+                    wire.startNanos(),
+                    wire.method(),
+                    HttpURI.build(wire.method(), wire.target()),
+                    connection.getHttpVersion(),
+                    HttpFields.EMPTY);
+        } catch (IllegalArgumentException unreadable) {
+            shown = new MetaData.Request(
+                    wire.startNanos(), "BAD", HttpURI.from("/badMessage"), HttpVersion.HTTP_1_0, HttpFields.EMPTY);
+        }
+        channel.onRequest(shown);
+        channel.onFailure(failure).run();
+    }
+
+    /** Asked for only by code that demands before it reads. */
+    @Override
+    public void demand() {
+        wire.resume(() -> {
+            Runnable reader = channel.onContentAvailable();
+            if (reader != null) {
+                reader.run();
+            }
+        });
+    }
+
+    @Override
+    public void succeeded() {
+        channel.recycle();
+        connection.giveBack(channel);
+    }
+}

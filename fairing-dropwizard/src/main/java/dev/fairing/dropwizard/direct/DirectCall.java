@@ -1,0 +1,314 @@
+package dev.fairing.dropwizard.direct;
+
+import dev.fairing.core.exchange.ExchangeListener;
+import dev.fairing.core.exchange.FinishedExchange;
+import dev.fairing.core.exchange.ResponseHead;
+import dev.fairing.core.exchange.StoredBody;
+import dev.fairing.dropwizard.bridge.JettyFields;
+import dev.fairing.dropwizard.jersey.Destination;
+import dev.fairing.dropwizard.lanes.DirectRoute;
+import dev.fairing.dropwizard.lanes.Lane;
+import dev.fairing.dropwizard.lanes.Lanes;
+import dev.fairing.dropwizard.lanes.Target;
+import dev.fairing.dropwizard.servlet.DirectAccess;
+import dev.fairing.dropwizard.servlet.ServletExchange;
+import dev.fairing.netty.WireExchange;
+import java.io.InputStream;
+import java.util.function.BiConsumer;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.MultiPartFormData;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Attributes;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.ExceptionUtil;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One request on the direct lane, from its admission to its log line. It takes the place of Jetty's HTTP channel: it
+ * gives the request to Jetty's servlet context or straight to the engine, and is the callback that the context completes.
+ */
+final class DirectCall implements DirectAccess, Callback, ExchangeListener {
+    private static final Logger LOG = LoggerFactory.getLogger(DirectCall.class);
+
+    private final DirectLane lane;
+    private final WireExchange wire;
+    private final DirectRequest request;
+    private final DirectRoute route;
+    private final Progress progress = new Progress();
+
+    /** Whether the reply depends on the request's Accept-Encoding. */
+    private final boolean varies;
+
+    private DirectResponse response;
+    private @Nullable Arrival arrival;
+    private @Nullable Destination destination;
+    private Lane taken = Lane.DIRECT;
+
+    /** Whether Jetty's context waits to hear of the request's end. */
+    private boolean inContext;
+
+    private @Nullable Throwable failure;
+
+    /** How long the first task took, if the request outlived it. */
+    private long dispatchNanos = -1;
+
+    DirectCall(DirectLane lane, DirectRequest request, DirectRoute route) {
+        this.lane = lane;
+        this.wire = request.wire;
+        this.request = request;
+        this.route = route;
+        this.response = new DirectResponse(lane, request, progress::replying);
+        this.destination = route.target().lookup().destination();
+        this.varies = lane.gzip.varies(wire.method(), route.canonicalPath());
+    }
+
+    void start(Lanes.Linked linked) {
+        lane.metrics.requestBegun();
+        wire.reportTo(this);
+        if (route.entersContext()) {
+            dispatch(this::runContext);
+        } else {
+            linked.engine().handle(ServletExchange.onShortCut(this, linked.scheduler()));
+        }
+    }
+
+    @Override
+    public void dispatch(Runnable task) {
+        if (route.nonBlocking()) {
+            wire.dispatchNonBlocking(() -> runFirst(task));
+        } else {
+            wire.dispatch(() -> runFirst(task));
+        }
+    }
+
+    private void runFirst(Runnable task) {
+        ClassLoader loader = lane.context.getClassLoader();
+        if (loader != null) {
+            Thread.currentThread().setContextClassLoader(loader);
+        }
+        lane.metrics.dispatchBegun();
+        try {
+            task.run();
+        } finally {
+            lane.metrics.dispatchEnded();
+            if (!response.hasLastWrite()) {
+                dispatchNanos = elapsedNanos();
+            }
+            proceed(progress.returned());
+        }
+    }
+
+    @Override
+    public void enterContext(Arrival late) {
+        arrival = late;
+        runContext();
+    }
+
+    private void runContext() {
+        // Code that wants a servlet object after its reply has gone gets one, but there is nothing left to complete.
+        inContext = !response.hasLastWrite();
+        request.revealTo(this);
+        Request customized = request.customized();
+        try {
+            boolean handled = varies
+                    ? lane.gzip.handle(lane.context, customized, response, this)
+                    : lane.context.handle(customized, response, this);
+            if (!handled) {
+                Response.writeError(customized, response, this, HttpStatus.NOT_FOUND_404);
+            }
+        } catch (Throwable thrown) {
+            failed(thrown);
+        }
+    }
+
+    @Override
+    public boolean send(ResponseHead head, byte[] body, int length) {
+        boolean odd =
+                (head.declaredLength() >= 0 && head.declaredLength() != length) || (length > 0 && !head.allowsBody());
+        if (odd || !goesOutAsItIs(head, length)) {
+            return false;
+        }
+        ResponseHead whole = lane.heads.complete(head, request.replyFields(), varies);
+        response.sentWhole(whole, length);
+        Progress.Next next = progress.complete();
+        JettyFields.send(wire, whole, body, length);
+        proceed(next);
+        return true;
+    }
+
+    @Override
+    public boolean canSendStored(ResponseHead head, StoredBody body) {
+        return wire.canSend(body) && goesOutAsItIs(head, body.length());
+    }
+
+    private boolean goesOutAsItIs(ResponseHead head, long length) {
+        return !lane.heads.mayBeTooLarge(head, inContext ? response.getHeaders() : request.replyFields())
+                && !(varies && lane.gzip.compresses(wire, head, length));
+    }
+
+    @Override
+    public void sendStored(@Nullable ResponseHead head, StoredBody body) {
+        ResponseHead whole = head == null
+                ? request.wireStream().headOf(response.getStatus(), response.getHeaders())
+                : lane.heads.complete(head, request.replyFields(), varies);
+        response.sentWhole(whole, body.length());
+        progress.replying();
+        wire.sendStored(whole, body);
+        if (!inContext) {
+            proceed(progress.complete());
+        }
+    }
+
+    /** Jetty's context has finished with the request. */
+    @Override
+    public void succeeded() {
+        if (response.hasLastWrite()) {
+            proceed(progress.complete());
+        } else {
+            response.end(this);
+        }
+    }
+
+    /** The first failure gets Jetty's error page, unless the reply has begun or the application asks for none. */
+    @Override
+    public void failed(Throwable cause) {
+        boolean first = failure == null;
+        failure = cause;
+        if (first
+                && !request.wireStream().isCommitted()
+                && !ExceptionUtil.hasAssociated(cause, Request.Handler.AbortException.class)) {
+            response = response.replacement();
+            Response.writeError(request, response, this, cause);
+        } else {
+            Progress.Next next = progress.complete();
+            wire.abort();
+            proceed(next);
+        }
+    }
+
+    @Override
+    public InvocationType getInvocationType() {
+        return InvocationType.NON_BLOCKING;
+    }
+
+    @Override
+    public void onFinished(FinishedExchange finished) {
+        Progress.Next next = progress.reported();
+        if (next == Progress.Next.OVER) {
+            account(response, finished.durationNanos());
+        } else if (next == Progress.Next.CUT_OFF) {
+            // The application may still be writing to its response, so the record is made from the transport's.
+            DirectResponse cut = new DirectResponse(lane, request, () -> {});
+            cut.sentWhole(ResponseHead.of(finished.status()), finished.bodyBytes());
+            account(cut, finished.durationNanos());
+            DirectLog.writeSlowLines(lane, request, cut);
+        }
+    }
+
+    private void proceed(Progress.Next next) {
+        if (next == Progress.Next.NOTHING) {
+            return;
+        }
+        if (next == Progress.Next.HANDLED_AND_OVER) {
+            account(response, elapsedNanos());
+        }
+        if (next == Progress.Next.HANDLED_AFTER_CUT || !DirectLog.hasSlowLines(lane)) {
+            tidyUp();
+        } else if (wire.mayBlock()) {
+            logAndTidyUp();
+        } else {
+            wire.resume(this::logAndTidyUp);
+        }
+    }
+
+    private void logAndTidyUp() {
+        try {
+            DirectLog.writeSlowLines(lane, request, response);
+        } catch (RuntimeException e) {
+            LOG.error("A request could not be logged", e);
+        }
+        tidyUp();
+    }
+
+    /** Deletes uploaded parts, and has the context recycle the request's servlet objects. */
+    private void tidyUp() {
+        if (!inContext) {
+            return;
+        }
+        MultiPartFormData.Parts parts = wire.bodyLength() == 0 ? null : MultiPartFormData.getParts(request);
+        if (parts != null) {
+            parts.close();
+        }
+        if (failure == null) {
+            request.stream().succeeded();
+            request.release();
+        } else {
+            request.stream().failed(failure);
+        }
+    }
+
+    private void account(DirectResponse sent, long nanos) {
+        lane.lanes.count(destination, taken);
+        lane.metrics.requestEnded(wire.method(), sent.getStatus(), dispatchNanos < 0 ? nanos : dispatchNanos, nanos);
+        DirectLog.writeFastLines(lane, request, sent, nanos);
+    }
+
+    private long elapsedNanos() {
+        return System.nanoTime() - wire.startNanos();
+    }
+
+    @Override
+    public @Nullable Arrival takeArrival() {
+        Arrival late = arrival;
+        arrival = null;
+        return late;
+    }
+
+    @Override
+    public void reached(@Nullable Destination end, Lane finalLane) {
+        destination = end;
+        taken = finalLane;
+    }
+
+    @Override
+    public WireExchange wire() {
+        return wire;
+    }
+
+    @Override
+    public Target target() {
+        return route.target();
+    }
+
+    @Override
+    public void forEachHeader(BiConsumer<String, String> action) {
+        if (request.customized() != request) {
+            // A customizer may have changed the Host header.
+            request.customized().getHeaders().forEach(field -> action.accept(field.getName(), field.getValue()));
+            return;
+        }
+        wire.forEachHeader((name, value) -> {
+            HttpField field = JettyFields.spell(name, value);
+            action.accept(field.getName(), field.getValue());
+        });
+    }
+
+    @Override
+    public InputStream body() {
+        return wire.bodyLength() == 0 ? wire.body() : request.wireStream().body();
+    }
+
+    @Override
+    public Attributes attributes() {
+        return request;
+    }
+
+    @Override
+    public boolean isSecure() {
+        return request.customized().isSecure();
+    }
+}

@@ -1,0 +1,261 @@
+package dev.fairing.dropwizard.direct;
+
+import dev.fairing.dropwizard.bridge.BridgeConnection;
+import dev.fairing.dropwizard.bridge.WireStream;
+import dev.fairing.dropwizard.servlet.DirectAccess;
+import dev.fairing.netty.WireExchange;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.eclipse.jetty.http.ComplianceUtils;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpURI;
+import org.eclipse.jetty.http.MetaData;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.server.Components;
+import org.eclipse.jetty.server.Context;
+import org.eclipse.jetty.server.HttpChannel;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpStream;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Session;
+import org.eclipse.jetty.server.TunnelSupport;
+import org.eclipse.jetty.util.Attributes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that Netty has parsed, as the request that Jetty's context takes. Its parts are made when they are first
+ * asked for, so one that stays on the short cut costs next to nothing.
+ */
+final class DirectRequest extends Attributes.Lazy implements Request {
+    final WireExchange wire;
+    private final DirectLane lane;
+
+    private @Nullable DirectAccess access;
+    private @Nullable BridgeConnection connection;
+    private MetaData.@Nullable Request metaData;
+    private @Nullable HttpChannel channel;
+    private @Nullable WireStream wireStream;
+    private @Nullable HttpStream stream;
+    private volatile @Nullable Throwable readFailure;
+
+    private Request customized = this;
+    private HttpFields replyFields = HttpFields.EMPTY;
+
+    DirectRequest(DirectLane lane, WireExchange wire) {
+        this.lane = lane;
+        this.wire = wire;
+    }
+
+    /**
+     * Runs the connector's customizers, which read forwarded headers and check the host against the certificate.
+     *
+     * @return such as {@code https://example.org}, or null if a customizer refuses the request
+     */
+    @Nullable
+    String origin() {
+        if (lane.http.getCustomizers().isEmpty()) {
+            return origin(wire.scheme(), wire.authority());
+        }
+        try {
+            HttpFields.Mutable added = HttpFields.build();
+            for (HttpConfiguration.Customizer customizer : lane.http.getCustomizers()) {
+                customized = Objects.requireNonNullElse(customizer.customize(customized, added), customized);
+            }
+            replyFields = added;
+            HttpURI uri = customized.getHttpURI();
+            ComplianceUtils.verify(uri, customized.getHeaders(), lane.http.getHttpCompliance(), null);
+            return origin(uri.getScheme(), uri.getAuthority());
+        } catch (RuntimeException refused) {
+            return null;
+        }
+    }
+
+    private static String origin(String scheme, String authority) {
+        String usualPort = scheme.equals("https") ? ":443" : ":80";
+        return scheme + "://"
+                + (authority.endsWith(usualPort)
+                        ? authority.substring(0, authority.length() - usualPort.length())
+                        : authority);
+    }
+
+    /** This request as the customizers have left it. */
+    Request customized() {
+        return customized;
+    }
+
+    /** The headers that the customizers want in the reply, such as Strict-Transport-Security. */
+    HttpFields replyFields() {
+        return replyFields;
+    }
+
+    void revealTo(DirectAccess call) {
+        access = call;
+    }
+
+    MetaData.Request metaData() {
+        if (metaData == null) {
+            metaData = getConnectionMetaData().describe(wire);
+        }
+        return metaData;
+    }
+
+    WireStream wireStream() {
+        if (wireStream == null) {
+            wireStream = new WireStream(wire, lane.http);
+        }
+        return wireStream;
+    }
+
+    /** The stream, inside the wrappers by which Jetty's context learns of the request's end. */
+    HttpStream stream() {
+        return stream == null ? wireStream() : stream;
+    }
+
+    /** Lets the connection's next request have the servlet objects of this one, which has ended. */
+    void release() {
+        if (channel != null) {
+            getConnectionMetaData().giveBack(channel);
+            channel = null;
+        }
+    }
+
+    /** Jetty expects a channel here, and keeps its servlet objects and parsed cookies in it. Nothing else of it is used. */
+    @Override
+    public Components getComponents() {
+        if (channel == null) {
+            channel = getConnectionMetaData().takeChannel();
+            if (channel.getComplianceViolationListener() == null) {
+                channel.initialize();
+            }
+        }
+        return (Components) channel;
+    }
+
+    @Override
+    public BridgeConnection getConnectionMetaData() {
+        if (connection == null) {
+            connection = BridgeConnection.of(lane.connector, lane.http, wire);
+        }
+        return connection;
+    }
+
+    @Override
+    public @Nullable Object getAttribute(String name) {
+        return DirectAccess.ATTRIBUTE.equals(name) ? access : super.getAttribute(name);
+    }
+
+    @Override
+    public String getId() {
+        return wireStream().getId();
+    }
+
+    @Override
+    public String getMethod() {
+        return wire.method();
+    }
+
+    @Override
+    public HttpURI getHttpURI() {
+        return metaData().getHttpURI();
+    }
+
+    @Override
+    public Context getContext() {
+        return lane.connector.getServer().getContext();
+    }
+
+    @Override
+    public HttpFields getHeaders() {
+        return metaData().getHttpFields();
+    }
+
+    @Override
+    public @Nullable HttpFields getTrailers() {
+        return null;
+    }
+
+    @Override
+    public long getBeginNanoTime() {
+        return wire.startNanos();
+    }
+
+    @Override
+    public long getHeadersNanoTime() {
+        return wire.startNanos();
+    }
+
+    @Override
+    public boolean isSecure() {
+        return wire.scheme().equals("https");
+    }
+
+    @Override
+    public long getLength() {
+        return metaData().getContentLength();
+    }
+
+    @Override
+    public Content.Chunk read() {
+        Throwable failure = readFailure;
+        return failure == null ? stream().read() : Content.Chunk.from(failure, true);
+    }
+
+    /** A read waits for its bytes, so the caller can always go on. */
+    @Override
+    public void demand(Runnable reader) {
+        wire.resume(reader);
+    }
+
+    /** The transport discards what is left. */
+    @Override
+    public boolean consumeAvailable() {
+        return true;
+    }
+
+    @Override
+    public void fail(Throwable failure) {
+        readFailure = failure;
+    }
+
+    /** The transport times the client, and fails the read or write that waits for it. */
+    @Override
+    public void addIdleTimeoutListener(Predicate<TimeoutException> listener) {}
+
+    /** As on Jetty's HTTP/1.1, a client that has left is noticed by the next read or write. */
+    @Override
+    public void addFailureListener(Consumer<Throwable> listener) {}
+
+    @Override
+    public @Nullable TunnelSupport getTunnelSupport() {
+        return null;
+    }
+
+    @Override
+    public void addHttpStreamWrapper(Function<HttpStream, HttpStream> wrapper) {
+        stream = wrapper.apply(stream());
+    }
+
+    @Override
+    public @Nullable Session getSession(boolean create) {
+        return null;
+    }
+
+    /** The superclass would compare the attributes. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return System.identityHashCode(this);
+    }
+
+    @Override
+    public String toString() {
+        return wire.method() + " " + wire.target() + " " + wire.protocol();
+    }
+}

@@ -1,0 +1,220 @@
+package dev.fairing.dropwizard.direct;
+
+import dev.fairing.core.exchange.ResponseHead;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.MetaData;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.internal.ResponseHttpFields;
+import org.eclipse.jetty.util.BufferUtil;
+import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The response that Jetty's context writes to on the direct lane, and the record of what the short cut has sent without
+ * it. Every write has ended when it returns. The context's own lock orders the threads that use this.
+ */
+final class DirectResponse implements Response {
+    private final DirectLane lane;
+    private final DirectRequest request;
+    private final Runnable beforeLastWrite;
+
+    private @Nullable ResponseHttpFields fields;
+    private @Nullable Supplier<HttpFields> trailers;
+    private int status;
+    private long bytesWritten;
+    private long declaredLength = -1;
+    private boolean ended;
+
+    /** The head that the short cut has sent. */
+    private @Nullable ResponseHead sent;
+
+    private @Nullable DirectResponse replaced;
+
+    DirectResponse(DirectLane lane, DirectRequest request, Runnable beforeLastWrite) {
+        this.lane = lane;
+        this.request = request;
+        this.beforeLastWrite = beforeLastWrite;
+    }
+
+    /** An empty response for an error page, in the place of this one, which could not be sent. */
+    DirectResponse replacement() {
+        DirectResponse next = new DirectResponse(lane, request, beforeLastWrite);
+        next.replaced = this;
+        return next;
+    }
+
+    /** The number for the request log. Like Jetty's, it leaves out the error page of a {@link #replacement}. */
+    long bytesWritten() {
+        return replaced == null ? bytesWritten : replaced.bytesWritten;
+    }
+
+    /** Notes a whole reply that is about to be sent past this response. */
+    void sentWhole(ResponseHead head, long length) {
+        sent = head;
+        status = head.status();
+        declaredLength = length == 0 ? Math.max(0, head.declaredLength()) : length;
+        bytesWritten = isHead() ? 0 : length;
+        ended = true;
+        if (fields != null) {
+            commit(fields);
+        }
+    }
+
+    private void commit(ResponseHttpFields headers) {
+        headers.put(HttpHeader.CONTENT_LENGTH, declaredLength);
+        headers.commit();
+    }
+
+    @Override
+    public ResponseHttpFields getHeaders() {
+        if (fields == null) {
+            ResponseHttpFields made = new ResponseHttpFields();
+            if (sent == null) {
+                lane.heads.addServersOwn(made);
+                made.add(request.replyFields());
+            } else {
+                for (int i = 0; i < sent.size(); i++) {
+                    made.add(sent.name(i), sent.value(i));
+                }
+            }
+            if (lane.http.getSendDateHeader() && !made.contains(HttpHeader.DATE)) {
+                made.add(lane.connector.getServer().getDateField());
+            }
+            if (sent != null) {
+                commit(made);
+            }
+            fields = made;
+        }
+        return fields;
+    }
+
+    @Override
+    public void write(boolean last, @Nullable ByteBuffer content, Callback callback) {
+        ResponseHttpFields headers = getHeaders();
+        int size = BufferUtil.length(content);
+        if (!headers.isCommitted()) {
+            declaredLength = headers.getLongField(HttpHeader.CONTENT_LENGTH);
+        }
+        long total = bytesWritten + size;
+        if (breaksDeclaredLength(total, last)) {
+            callback.failed(new IOException("written " + total + (total > declaredLength ? " > " : " < ")
+                    + declaredLength + " content-length"));
+        } else if (ended && size > 0) {
+            callback.failed(new IllegalStateException("last already written"));
+        } else if (ended) {
+            callback.succeeded();
+        } else {
+            bytesWritten = total;
+            send(headers.isCommitted() ? null : headFor(headers, last), last, content, callback);
+        }
+    }
+
+    /** Ends a reply that the context has left open. */
+    void end(Callback callback) {
+        declaredLength = getHeaders().getLongField(HttpHeader.CONTENT_LENGTH);
+        if (breaksDeclaredLength(bytesWritten, true)) {
+            callback.failed(new IOException("content-length " + declaredLength + " != " + bytesWritten + " written"));
+        } else {
+            write(true, null, callback);
+        }
+    }
+
+    /** A reply to HEAD, and a 304, may declare the length of a body that they do not have. */
+    private boolean breaksDeclaredLength(long total, boolean last) {
+        return declaredLength >= 0
+                && (total > declaredLength || (last && total < declaredLength))
+                && !(total == 0 && (isHead() || status == HttpStatus.NOT_MODIFIED_304));
+    }
+
+    private boolean isHead() {
+        return request.getMethod().equals("HEAD");
+    }
+
+    private MetaData.Response headFor(ResponseHttpFields headers, boolean whole) {
+        status = status == 0 ? HttpStatus.OK_200 : status;
+        if (whole && declaredLength < 0) {
+            declaredLength = bytesWritten;
+            headers.put(HttpHeader.CONTENT_LENGTH, declaredLength);
+        }
+        headers.commit();
+        return new MetaData.Response(
+                status, null, request.metaData().getHttpVersion(), headers.getMutableHttpFields(), declaredLength);
+    }
+
+    private void send(MetaData.@Nullable Response head, boolean last, @Nullable ByteBuffer content, Callback callback) {
+        if (last) {
+            ended = true;
+            beforeLastWrite.run();
+        }
+        request.stream().send(request.metaData(), head, last, content, callback);
+    }
+
+    @Override
+    public Request getRequest() {
+        return request;
+    }
+
+    @Override
+    public int getStatus() {
+        return status;
+    }
+
+    @Override
+    public void setStatus(int code) {
+        if (code < 100 || code > 999) {
+            throw new IllegalArgumentException();
+        }
+        if (!isCommitted()) {
+            status = code;
+        }
+    }
+
+    @Override
+    public @Nullable Supplier<HttpFields> getTrailersSupplier() {
+        return trailers;
+    }
+
+    /** They are not sent. */
+    @Override
+    public void setTrailersSupplier(Supplier<HttpFields> supplier) {
+        trailers = supplier;
+    }
+
+    @Override
+    public boolean isCommitted() {
+        return sent != null || (fields != null && fields.isCommitted());
+    }
+
+    @Override
+    public boolean hasLastWrite() {
+        return ended;
+    }
+
+    @Override
+    public boolean isCompletedSuccessfully() {
+        return ended && request.wireStream().isCommitted();
+    }
+
+    @Override
+    public void reset() {
+        if (isCommitted()) {
+            throw new IllegalStateException("response committed");
+        }
+        status = 0;
+        trailers = null;
+        getHeaders().clear();
+    }
+
+    /** The transport sends 100 Continue itself, when the body is first read. It sends no other interim reply. */
+    @Override
+    public CompletableFuture<@Nullable Void> writeInterim(int interimStatus, HttpFields headers) {
+        return CompletableFuture.completedFuture(null);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.fairing.dropwizard.servlet;
+
+import dev.fairing.core.exchange.ResponseHead;
+import dev.fairing.core.exchange.StoredBody;
+import dev.fairing.dropwizard.jersey.Destination;
+import dev.fairing.dropwizard.lanes.Lane;
+import dev.fairing.dropwizard.lanes.Target;
+import dev.fairing.netty.WireExchange;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.InputStream;
+import java.util.function.BiConsumer;
+import org.eclipse.jetty.util.Attributes;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request on the direct lane, as the engine's side of it sees it. Such a request either enters Jetty's servlet context
+ * at once, for its filters, or takes the short cut: it goes straight to the engine, and enters the context only if it
+ * turns out to need something that the context has.
+ */
+public interface DirectAccess {
+    /** The request attribute that holds this. It is not among the attributes' names. */
+    String ATTRIBUTE = DirectAccess.class.getName();
+
+    /** Goes on with a request that has entered the context late, once it has reached the end of the filter chain. */
+    interface Arrival {
+        void arrived(HttpServletRequest request, HttpServletResponse response);
+    }
+
+    WireExchange wire();
+
+    /** Where the request leads, as it was sent. */
+    Target target();
+
+    void forEachHeader(BiConsumer<String, String> action);
+
+    InputStream body();
+
+    /** The servlet request's attributes, other than those that the context adds. */
+    Attributes attributes();
+
+    boolean isSecure();
+
+    /** Gives the request's first task to a worker or to the event loop, as its route says. */
+    void dispatch(Runnable task);
+
+    /** Sends a whole reply on the short cut. Returns false, with nothing done, if the context must send it. */
+    boolean send(ResponseHead head, byte[] body, int length);
+
+    /** Whether a reply can go out without its body being copied. */
+    boolean canSendStored(ResponseHead head, StoredBody body);
+
+    /**
+     * Sends a reply that {@link #canSendStored} allows.
+     *
+     * @param head null if it has been set on the servlet response
+     */
+    void sendStored(@Nullable ResponseHead head, StoredBody body);
+
+    /** Leaves the short cut, on the calling thread. No filter of the application's applies, so none is run late. */
+    void enterContext(Arrival arrival);
+
+    /** What {@link #enterContext} was given. It is null for a request that entered at once, and when asked again. */
+    @Nullable
+    Arrival takeArrival();
+
+    /** Notes where the request has ended up after its filters, for the lane table's counts. */
+    void reached(@Nullable Destination destination, Lane lane);
+}
