@@ -15,10 +15,12 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two server processes and many clients sell 100,000 tokens while everything that can fail does. */
+@Tag("slow")
 class FlashSaleTest {
     private static final int STOCK = 100_000;
     private static final int BUYERS = STOCK + 5_000;

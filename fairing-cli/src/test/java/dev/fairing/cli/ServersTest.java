@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,7 @@ class ServersTest {
     Path folder;
 
     @Test
+    @Tag("slow")
     void swaggerUiRunsInABrowserOnAQuarterOfItsBytes() throws IOException {
         Path site = Files.createDirectory(folder.resolve("site"));
         for (String name : SWAGGER_UI) {

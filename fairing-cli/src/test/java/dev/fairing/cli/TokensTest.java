@@ -6,9 +6,11 @@ import dev.fairing.testkit.Keys;
 import dev.fairing.testkit.RawClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("thorough")
 class TokensTest {
     @TempDir
     Path folder;

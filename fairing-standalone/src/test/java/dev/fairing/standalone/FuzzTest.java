@@ -24,9 +24,11 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.xml.transform.dom.DOMSource;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Damages sound requests at random. Whatever a client sends, the answer is a value or a 4xx. */
+@Tag("thorough")
 class FuzzTest extends ServerTest {
     private static final int ROUNDS = 600;
     private static final List<String> NOISE = List.of(

@@ -28,12 +28,14 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A service on its own, with no client to retry for it. */
+@Tag("slow")
 class RedisFaultsTest {
     private static final Duration AMPLE = Duration.ofSeconds(30);
 

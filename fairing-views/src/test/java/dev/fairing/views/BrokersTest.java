@@ -32,11 +32,13 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Views on a real Kafka and a real Cassandra. */
 @SuppressWarnings("FutureReturnValueIgnored")
+@Tag("slow")
 class BrokersTest {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     /** The view {"a":1} as format 1 stores it. It must open for ever. */
