@@ -20,5 +20,11 @@ public final class HelloWorldApplication extends Application<HelloWorldConfigura
     @Override
     public void run(HelloWorldConfiguration configuration, Environment environment) {
         environment.jersey().register(new HelloWorldResource(configuration.template, configuration.defaultName));
+        if (configuration.requestIds) {
+            environment
+                    .servlets()
+                    .addFilter("request-id", new RequestIdFilter())
+                    .addMappingForUrlPatterns(null, true, "/*");
+        }
     }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.dropwizard.core.Configuration;
 import jakarta.validation.constraints.NotEmpty;
 
-/** The service's own keys in hello-world.yml. */
+/** The service's own keys in hello-world.yml and production.yml. */
 public final class HelloWorldConfiguration extends Configuration {
     @JsonProperty
     @NotEmpty
@@ -13,4 +13,7 @@ public final class HelloWorldConfiguration extends Configuration {
     @JsonProperty
     @NotEmpty
     String defaultName = "Stranger";
+
+    @JsonProperty
+    boolean requestIds;
 }
