@@ -1,10 +1,12 @@
 package dev.fairing.dropwizard;
 
 import dev.fairing.dropwizard.jersey.Pins;
+import dev.fairing.dropwizard.lanes.HandlerSurvey;
 import dev.fairing.dropwizard.lanes.LaneTable;
 import dev.fairing.dropwizard.lanes.Lanes;
 import dev.fairing.dropwizard.lanes.LanesServlet;
 import dev.fairing.dropwizard.lanes.Service;
+import dev.fairing.dropwizard.metrics.RequestTimers;
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
 import dev.fairing.dropwizard.servlet.EngineServlet;
 import dev.fairing.netty.vitals.Vitals;
@@ -13,6 +15,7 @@ import io.dropwizard.core.ConfiguredBundle;
 import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jersey.setup.JerseyServletContainer;
+import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
 import jakarta.servlet.Servlet;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.LifeCycle;
@@ -75,10 +78,7 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
         environment.lifecycle().addEventListener(new LifeCycle.Listener() {
             @Override
             public void lifeCycleStarting(LifeCycle server) {
-                FastRequestLog.install((Server) server, service.settings().getRequestLogFactory(), service.vitals());
-                if (((Server) server).getThreadPool() instanceof QueuedThreadPool pool) {
-                    service.vitals().addWorkers(pool::getUtilizedThreads, pool::getQueueSize, pool.getMaxThreads());
-                }
+                prepare((Server) server, service);
             }
 
             @Override
@@ -86,5 +86,16 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
                 LaneTable.of(service).log(LOG);
             }
         });
+    }
+
+    private static void prepare(Server server, Service service) {
+        FastRequestLog.install(server, service.settings().getRequestLogFactory(), service.vitals());
+        if (server.getThreadPool() instanceof QueuedThreadPool pool) {
+            service.vitals().addWorkers(pool::getUtilizedThreads, pool::getQueueSize, pool.getMaxThreads());
+        }
+        InstrumentedEE10Handler measuring = new HandlerSurvey(server, service.context()).instrumented();
+        if (measuring != null) {
+            RequestTimers.quicken(service.metrics(), measuring, service.metricPrefix(measuring));
+        }
     }
 }

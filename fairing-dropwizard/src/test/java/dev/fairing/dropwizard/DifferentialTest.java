@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 @ParameterizedClass
 @EnumSource(DifferentialTest.Setup.class)
+@Tag("thorough")
 class DifferentialTest {
     private static final List<Way> FAIRING = List.of(Way.BUNDLE, Way.CONNECTOR);
     private static final Duration PATIENCE = Duration.ofSeconds(10);

@@ -28,6 +28,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What a transport owes its clients, on each of the ways from a socket to the engine. */
 @ParameterizedClass
 @EnumSource(HttpCasesTest.Transport.class)
+@Tag("thorough")
 class HttpCasesTest extends ServiceTest {
     enum Transport {
         SERVLET,

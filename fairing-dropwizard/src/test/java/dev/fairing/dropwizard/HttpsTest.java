@@ -28,12 +28,14 @@ import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The connector with TLS, and HTTP/2 on both lanes. */
+@Tag("thorough")
 class HttpsTest extends ServiceTest {
     private static Keys keys;
     private static Keys client;

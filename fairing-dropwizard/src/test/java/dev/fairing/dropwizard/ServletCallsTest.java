@@ -23,9 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Whatever a servlet filter does, it sees what it sees on stock Dropwizard, and the reply and the log line are the same. */
+@Tag("thorough")
 class ServletCallsTest extends ServiceTest {
     private static final List<String> TARGETS =
             List.of("text", "text?a=1&b", "text?a=%C3%A9", "empty", "gone", "large", "servlet", "n%C3%B6ne", "echo");

@@ -5,8 +5,8 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.codec.http.DefaultHttpRequest;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
 import java.util.ArrayDeque;
@@ -47,10 +47,11 @@ final class Http1Connection extends Carrier {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        if (message instanceof HttpRequest request && !closing && !inputEnded) {
+        // The usual messages are told by their class, since JDK 17 searches slowly for an interface that is not there.
+        if (message instanceof DefaultHttpRequest request && !closing && !inputEnded) {
             accept(decoder.headOf(request));
         }
-        if (message instanceof HttpContent content) {
+        if (message.getClass() != DefaultHttpRequest.class && message instanceof HttpContent content) {
             try {
                 receive(content);
             } finally {

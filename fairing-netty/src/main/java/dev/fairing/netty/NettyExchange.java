@@ -13,7 +13,9 @@ import io.netty.channel.ChannelHandler;
 import io.netty.util.NetUtil;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
@@ -97,9 +99,11 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public void forEachHeader(BiConsumer<String, String> action) {
-        request.headers
-                .iteratorAsString()
-                .forEachRemaining(header -> action.accept(header.getKey(), header.getValue()));
+        for (Iterator<Map.Entry<CharSequence, CharSequence>> all = request.headers.iteratorCharSequence();
+                all.hasNext(); ) {
+            Map.Entry<CharSequence, CharSequence> header = all.next();
+            action.accept(header.getKey().toString(), header.getValue().toString());
+        }
     }
 
     @Override

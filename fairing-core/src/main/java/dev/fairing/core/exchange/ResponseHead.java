@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
  * #declaredLength}.
  */
 public final class ResponseHead {
-    private static final String TOKEN_MARKS = "!#$%&'*+-.^_`|~";
+    private static final boolean[] IN_TOKEN = new boolean[128];
+
+    static {
+        for (char c = 0; c < IN_TOKEN.length; c++) {
+            IN_TOKEN[c] = Character.isLetterOrDigit(c) || "!#$%&'*+-.^_`|~".indexOf(c) >= 0;
+        }
+    }
 
     private final int status;
     private final @Nullable String reason;
@@ -107,7 +113,7 @@ public final class ResponseHead {
         boolean token = !name.isEmpty();
         for (int i = 0; token && i < name.length(); i++) {
             char c = name.charAt(i);
-            token = c < 128 && (Character.isLetterOrDigit(c) || TOKEN_MARKS.indexOf(c) >= 0);
+            token = c < IN_TOKEN.length && IN_TOKEN[c];
         }
         if (!token) {
             throw new IllegalArgumentException("'" + asFieldText(name) + "' cannot be the name of a response header");

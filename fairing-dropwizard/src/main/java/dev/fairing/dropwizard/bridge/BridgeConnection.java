@@ -56,13 +56,13 @@ public final class BridgeConnection extends AbstractMetaDataConnection {
     /**
      * One of this connection's requests, as Jetty's parser would have passed it on.
      *
+     * @param fields its headers, from {@link JettyFields#of}
      * @throws HttpException.RuntimeException or {@link IllegalArgumentException} if that parser would have refused it
      */
-    public MetaData.Request describe(WireExchange wire) {
+    public MetaData.Request describe(WireExchange wire, HttpFields fields) {
         if (wire.headBytes() > getHttpConfiguration().getRequestHeaderSize()) {
             throw new HttpException.RuntimeException(431);
         }
-        HttpFields fields = JettyFields.of(wire);
         return new MetaData.Request(
                 wire.startNanos(),
                 wire.method(),

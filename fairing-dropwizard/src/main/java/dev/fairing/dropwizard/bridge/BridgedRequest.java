@@ -35,7 +35,7 @@ public final class BridgedRequest extends WireStream {
         channel.setHttpStream(this);
         MetaData.Request request;
         try {
-            request = connection.describe(wire);
+            request = connection.describe(wire, JettyFields.of(wire));
         } catch (HttpException.RuntimeException | IllegalArgumentException malformed) {
             refuse(malformed instanceof HttpException ? malformed : new HttpException.RuntimeException(400, malformed));
             return;

@@ -7,26 +7,39 @@ import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpParser;
+import org.eclipse.jetty.http.MimeTypes;
 
 /** Where Jetty's parser and generator spell a header in their own way. */
 public final class JettyFields {
+    /** The usual type of a request's body, which is spared the search. */
+    private static final HttpField JSON = MimeTypes.Type.APPLICATION_JSON.getContentTypeField();
+
     private JettyFields() {}
 
     /** The headers of a request. */
-    static HttpFields of(Exchange wire) {
+    public static HttpFields of(Exchange wire) {
         HttpFields.Mutable fields = HttpFields.build();
         wire.forEachHeader((name, value) -> fields.add(spell(name, value)));
         return fields.asImmutable();
     }
 
     /** A request header with a well-known name, or a well-known media type, gets Jetty's letter case. */
-    public static HttpField spell(String name, String value) {
+    private static HttpField spell(String name, String value) {
         HttpHeader known = HttpHeader.CACHE.get(name);
-        HttpField cached =
-                known == HttpHeader.CONTENT_TYPE ? HttpParser.CACHE.get(known.asString() + ": " + value) : null;
+        if (known == null) {
+            return new HttpField(null, name, value);
+        }
+        return known == HttpHeader.CONTENT_TYPE ? contentType(value) : new HttpField(known, value);
+    }
+
+    private static HttpField contentType(String value) {
+        if (value.equals(JSON.getValue())) {
+            return JSON;
+        }
+        HttpField cached = HttpParser.CACHE.get(HttpHeader.CONTENT_TYPE.asString() + ": " + value);
         return cached != null && value.equalsIgnoreCase(cached.getValue())
                 ? cached
-                : new HttpField(known, known == null ? name : known.asString(), value);
+                : new HttpField(HttpHeader.CONTENT_TYPE, value);
     }
 
     /** Jetty gives an empty reply a length of 0 even where HTTP leaves that open. */

@@ -14,8 +14,7 @@ import dev.fairing.dropwizard.servlet.DirectAccess;
 import dev.fairing.dropwizard.servlet.ServletExchange;
 import dev.fairing.netty.WireExchange;
 import java.io.InputStream;
-import java.util.function.BiConsumer;
-import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.MultiPartFormData;
 import org.eclipse.jetty.server.Request;
@@ -147,7 +146,7 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
 
     private boolean goesOutAsItIs(ResponseHead head, long length) {
         return !lane.heads.mayBeTooLarge(head, inContext ? response.getHeaders() : request.replyFields())
-                && !(varies && lane.gzip.compresses(wire, head, length));
+                && !(varies && lane.gzip.compresses(request, head, length));
     }
 
     @Override
@@ -285,16 +284,8 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
     }
 
     @Override
-    public void forEachHeader(BiConsumer<String, String> action) {
-        if (request.customized() != request) {
-            // A customizer may have changed the Host header.
-            request.customized().getHeaders().forEach(field -> action.accept(field.getName(), field.getValue()));
-            return;
-        }
-        wire.forEachHeader((name, value) -> {
-            HttpField field = JettyFields.spell(name, value);
-            action.accept(field.getName(), field.getValue());
-        });
+    public HttpFields headers() {
+        return request.customized().getHeaders();
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.fairing.dropwizard.direct;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ResponseHead;
 import jakarta.ws.rs.core.HttpHeaders;
 import org.eclipse.jetty.http.HttpField;
@@ -54,7 +53,7 @@ final class DirectGzip {
     }
 
     /** Whether a whole reply is to be compressed, for a request that {@link #varies}. */
-    boolean compresses(Exchange exchange, ResponseHead head, long length) {
+    boolean compresses(Request request, ResponseHead head, long length) {
         GzipHandler settings = requireNonNull(handler);
         if (length == 0
                 || length < settings.getMinGzipSize()
@@ -63,10 +62,8 @@ final class DirectGzip {
                 || head.status() >= 300) {
             return false;
         }
-        String accepted = exchange.header(HttpHeaders.ACCEPT_ENCODING);
         String type = head.header(HttpHeaders.CONTENT_TYPE);
-        return accepted != null
-                && acceptsGzip(new HttpField(HttpHeader.ACCEPT_ENCODING, accepted))
+        return acceptsGzip(request)
                 && head.header(HttpHeaders.CONTENT_ENCODING) == null
                 && (type == null || settings.isMimeTypeDeflatable(HttpField.getValueParameters(type, null)));
     }
@@ -78,7 +75,7 @@ final class DirectGzip {
             // No customizer of the direct lane adds a Vary of its own.
             response.getHeaders().add(vary);
         }
-        if (!acceptsGzip(request.getHeaders().getField(HttpHeader.ACCEPT_ENCODING))) {
+        if (!acceptsGzip(request)) {
             return context.handle(request, response, callback);
         }
         GzipResponseAndCallback compressing = new GzipResponseAndCallback(handler, request, response, callback);
@@ -86,7 +83,8 @@ final class DirectGzip {
     }
 
     /** Of several such headers, Jetty heeds the first. */
-    private static boolean acceptsGzip(@Nullable HttpField accepted) {
+    private static boolean acceptsGzip(Request request) {
+        HttpField accepted = request.getHeaders().getField(HttpHeader.ACCEPT_ENCODING);
         return accepted != null && accepted.contains("gzip");
     }
 }

@@ -68,7 +68,7 @@ public final class DirectLane {
             return false;
         }
         DirectRequest request = new DirectRequest(this, wire);
-        DirectRoute route = rules.atConnector(linked, chain.get(), wire, request::origin);
+        DirectRoute route = rules.atConnector(linked, chain.get(), request);
         if (route != null) {
             new DirectCall(this, request, route).start(linked);
         }

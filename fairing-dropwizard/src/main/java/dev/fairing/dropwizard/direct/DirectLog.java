@@ -2,7 +2,6 @@ package dev.fairing.dropwizard.direct;
 
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
 import dev.fairing.dropwizard.requestlog.LoggedRequest;
-import java.util.List;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
@@ -53,7 +52,7 @@ final class DirectLog {
         return new Request.AttributesWrapper(customized, attributes);
     }
 
-    /** Takes the usual fields of a line from the transport, which spares the short cut making Jetty's URI and headers. */
+    /** Takes the usual fields of a line from the transport, which spares the short cut making Jetty's URI and connection. */
     private static final class FromWire extends LoggedRequest {
         private final DirectRequest request;
         private final boolean asSent;
@@ -79,11 +78,6 @@ final class DirectLog {
         @Override
         public String protocol() {
             return request.wire.protocol();
-        }
-
-        @Override
-        protected List<String> requestHeaders(String name) {
-            return asSent ? request.wire.headers(name) : super.requestHeaders(name);
         }
 
         @Override

@@ -1,9 +1,13 @@
 package dev.fairing.dropwizard.direct;
 
 import dev.fairing.dropwizard.bridge.BridgeConnection;
+import dev.fairing.dropwizard.bridge.JettyFields;
 import dev.fairing.dropwizard.bridge.WireStream;
+import dev.fairing.dropwizard.lanes.LaneRules;
+import dev.fairing.dropwizard.lanes.PlainUris;
 import dev.fairing.dropwizard.servlet.DirectAccess;
 import dev.fairing.netty.WireExchange;
+import java.net.URI;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -26,12 +30,13 @@ import org.eclipse.jetty.util.Attributes;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request that Netty has parsed, as the request that Jetty's context takes. Its parts are made when they are first
- * asked for, so one that stays on the short cut costs next to nothing.
+ * A request that Netty has parsed, as the request that Jetty's context takes. Its URI, connection and stream are
+ * made when they are first asked for, which on the short cut they never are.
  */
-final class DirectRequest extends Attributes.Lazy implements Request {
+final class DirectRequest extends Attributes.Lazy implements Request, LaneRules.Candidate {
     final WireExchange wire;
     private final DirectLane lane;
+    private final HttpFields fields;
 
     private @Nullable DirectAccess access;
     private @Nullable BridgeConnection connection;
@@ -47,17 +52,14 @@ final class DirectRequest extends Attributes.Lazy implements Request {
     DirectRequest(DirectLane lane, WireExchange wire) {
         this.lane = lane;
         this.wire = wire;
+        this.fields = JettyFields.of(wire);
     }
 
-    /**
-     * Runs the connector's customizers, which read forwarded headers and check the host against the certificate.
-     *
-     * @return such as {@code https://example.org}, or null if a customizer refuses the request
-     */
-    @Nullable
-    String origin() {
+    /** It runs the connector's customizers, which read forwarded headers and check the host against the certificate. */
+    @Override
+    public @Nullable URI base(PlainUris uris, String path) {
         if (lane.http.getCustomizers().isEmpty()) {
-            return origin(wire.scheme(), wire.authority());
+            return uris.base(wire.scheme(), wire.authority(), path);
         }
         try {
             HttpFields.Mutable added = HttpFields.build();
@@ -67,18 +69,15 @@ final class DirectRequest extends Attributes.Lazy implements Request {
             replyFields = added;
             HttpURI uri = customized.getHttpURI();
             ComplianceUtils.verify(uri, customized.getHeaders(), lane.http.getHttpCompliance(), null);
-            return origin(uri.getScheme(), uri.getAuthority());
+            return uris.base(uri.getScheme(), uri.getAuthority(), path);
         } catch (RuntimeException refused) {
             return null;
         }
     }
 
-    private static String origin(String scheme, String authority) {
-        String usualPort = scheme.equals("https") ? ":443" : ":80";
-        return scheme + "://"
-                + (authority.endsWith(usualPort)
-                        ? authority.substring(0, authority.length() - usualPort.length())
-                        : authority);
+    @Override
+    public WireExchange wire() {
+        return wire;
     }
 
     /** This request as the customizers have left it. */
@@ -97,7 +96,7 @@ final class DirectRequest extends Attributes.Lazy implements Request {
 
     MetaData.Request metaData() {
         if (metaData == null) {
-            metaData = getConnectionMetaData().describe(wire);
+            metaData = getConnectionMetaData().describe(wire, fields);
         }
         return metaData;
     }
@@ -169,7 +168,7 @@ final class DirectRequest extends Attributes.Lazy implements Request {
 
     @Override
     public HttpFields getHeaders() {
-        return metaData().getHttpFields();
+        return fields;
     }
 
     @Override

@@ -31,9 +31,7 @@ final class JettyMetrics {
 
     JettyMetrics(Service service, InstrumentedEE10Handler handler) {
         registry = service.metrics();
-        String configured = service.settings().getMetricPrefix();
-        prefix = MetricRegistry.name(
-                configured == null ? handler.getHandler().getClass().getName() : configured, handler.getName());
+        prefix = service.metricPrefix(handler);
         requests = registry.timer(name("requests"));
         dispatches = registry.timer(name("dispatches"));
         activeRequests = registry.counter(name("active-requests"));

@@ -35,7 +35,8 @@ final class EntityWriting {
             Type genericType,
             Annotation[] annotations,
             MediaType mediaType,
-            MessageBodyWriter<Object> writer) {}
+            MessageBodyWriter<Object> writer,
+            Annotation[] shown) {}
 
     private final MessageBodyWorkers workers;
     private final List<WriterInterceptor> interceptors = new ArrayList<>();
@@ -52,11 +53,15 @@ final class EntityWriting {
 
     /** Whether the choice of a type's writer can be remembered. An application's writer may decide by the request. */
     static boolean isSettled(MessageBodyWorkers workers, Class<?> type) {
-        return workers.getWritersModelsForType(type).stream()
-                .map(model -> model.provider().getClass().getName())
-                .allMatch(name -> name.startsWith("org.glassfish.jersey.")
-                        || name.startsWith("io.dropwizard.")
-                        || name.startsWith("com.fasterxml.jackson."));
+        return workers.getWritersModelsForType(type).stream().allMatch(model -> isLibrarys(model.provider()));
+    }
+
+    /** Whether a reader or writer comes with Dropwizard, and so takes or leaves an entity by its type alone. */
+    static boolean isLibrarys(Object provider) {
+        String name = provider.getClass().getName();
+        return name.startsWith("org.glassfish.jersey.")
+                || name.startsWith("io.dropwizard.")
+                || name.startsWith("com.fasterxml.jackson.");
     }
 
     void write(ContainerResponse response) throws IOException {
@@ -70,7 +75,7 @@ final class EntityWriting {
                     response.getEntity(),
                     choice.type,
                     choice.genericType,
-                    choice.annotations,
+                    choice.shown,
                     choice.mediaType,
                     response.getHeaders(),
                     response.getEntityStream());
@@ -123,7 +128,15 @@ final class EntityWriting {
         }
         MessageBodyWriter<Object> writer =
                 workers.getMessageBodyWriter((Class<Object>) type, response.getEntityType(), annotations, mediaType);
-        known = writer == null ? null : new Choice(type, response.getEntityType(), annotations, mediaType, writer);
+        known = writer == null
+                ? null
+                : new Choice(
+                        type,
+                        response.getEntityType(),
+                        annotations,
+                        mediaType,
+                        writer,
+                        JacksonAnnotations.shownTo(writer, annotations));
         last = known;
         return known;
     }

@@ -17,6 +17,7 @@ import org.glassfish.jersey.server.SubjectSecurityContext;
 import org.glassfish.jersey.server.internal.inject.ConfiguredValidator;
 import org.glassfish.jersey.server.internal.process.MappableException;
 import org.glassfish.jersey.server.model.Invocable;
+import org.glassfish.jersey.server.model.Parameter;
 import org.glassfish.jersey.server.model.ResourceMethod;
 import org.glassfish.jersey.server.model.ResourceMethodInvoker;
 import org.glassfish.jersey.server.model.internal.ResourceMethodInvocationHandlerFactory;
@@ -40,7 +41,7 @@ final class Invocation implements Route.Step {
             ResourceMethod model, ResourceMethodInvoker invoker, boolean pinned, JerseyRuntime runtime) {
         ResourceMethodDispatcher dispatcher = Internals.field(invoker, "dispatcher", ResourceMethodDispatcher.class);
         Route.Step invocation = !pinned && !model.getInvocable().isInflector() && isPlain(dispatcher)
-                ? new Invocation(dispatcher, model.getInvocable(), runtime)
+                ? new Invocation(dispatcher, model.getInvocable(), invoker, runtime)
                 : call -> dispatch(dispatcher, call);
         return model.isSuspendDeclared() || model.isSse() ? List.of(Call::suspend, invocation) : List.of(invocation);
     }
@@ -54,14 +55,21 @@ final class Invocation implements Route.Step {
                         .startsWith(ResourceMethodInvocationHandlerFactory.class.getName());
     }
 
-    private Invocation(ResourceMethodDispatcher dispatcher, Invocable invocable, JerseyRuntime runtime) {
+    private Invocation(
+            ResourceMethodDispatcher dispatcher,
+            Invocable invocable,
+            ResourceMethodInvoker invoker,
+            JerseyRuntime runtime) {
         this.dispatcher = dispatcher;
         if (!invocable.getParameters().isEmpty()) {
             Internals.elements(dispatcher, "valueProviders", Object.class)
                     .forEach(value -> values.add((ParamValueFactoryWithSource<?>) value));
         }
         for (int i = 0; i < values.size(); i++) {
-            OptionalConverters.link(invocable.getParameters().get(i), values.get(i), runtime.injections);
+            Parameter parameter = invocable.getParameters().get(i);
+            OptionalConverters.link(parameter, values.get(i), runtime.injections);
+            values.set(
+                    i, EntityReading.link(parameter, values.get(i), invoker.getReaderInterceptors(), runtime.workers));
         }
         this.validation =
                 new MethodValidation(Internals.field(dispatcher, "validator", ConfiguredValidator.class), invocable);

@@ -18,6 +18,7 @@ public final class JerseyHost implements Host {
     /** The pre-matching filters, and the response filters of a request without a route. */
     final LinkedFilters unrouted;
 
+    private final FixedPaths fixedPaths;
     private final boolean filtersUseServletObjects;
 
     /** Throws {@link RuntimeException} or {@link LinkageError} on a Jersey whose internals are not as expected. */
@@ -30,8 +31,10 @@ public final class JerseyHost implements Host {
         this.root = Node.link(runtime.rootRouter, runtime, pins, "");
         this.unrouted = new LinkedFilters(
                 List.of(runtime.providers.getPreMatchFilters()), List.of(runtime.providers.getGlobalResponseFilters()));
+        this.fixedPaths = new FixedPaths(root, destinations());
         this.filtersUseServletObjects = Destination.anyHoldsServletObject(unrouted.all());
         Chunks.requireLinked();
+        HostedRequest.requireLinked();
     }
 
     /** Every reason for leaving all routes to Jersey. */
@@ -67,7 +70,7 @@ public final class JerseyHost implements Host {
      * @param path below the base URI, encoded, starting with a slash
      */
     public Lookup lookUp(String httpMethod, String path, List<String> contentType, List<String> accept) {
-        Lookup lookup = new Lookup(root, httpMethod, path);
+        Lookup lookup = new Lookup(fixedPaths.walk(httpMethod, path));
         if (lookup.end instanceof MethodSelector methods) {
             try {
                 lookup.choice = methods.select(httpMethod, contentType, accept);

@@ -1,26 +1,17 @@
 package dev.fairing.dropwizard.jersey;
 
-import dev.fairing.core.routing.MediaTypes;
-import jakarta.ws.rs.BadRequestException;
 import jakarta.ws.rs.RuntimeType;
-import jakarta.ws.rs.core.HttpHeaders;
-import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.core.SecurityContext;
-import java.lang.invoke.MethodHandle;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.glassfish.jersey.CommonProperties;
-import org.glassfish.jersey.internal.PropertiesDelegate;
 import org.glassfish.jersey.internal.inject.InjectionManager;
 import org.glassfish.jersey.message.MessageBodyWorkers;
 import org.glassfish.jersey.message.internal.CommittingOutputStream;
 import org.glassfish.jersey.process.internal.AbstractChainableStage;
 import org.glassfish.jersey.process.internal.RequestScope;
 import org.glassfish.jersey.server.ApplicationHandler;
-import org.glassfish.jersey.server.ContainerRequest;
 import org.glassfish.jersey.server.ResourceConfig;
 import org.glassfish.jersey.server.ServerProperties;
 import org.glassfish.jersey.server.TracingConfig;
@@ -29,13 +20,10 @@ import org.glassfish.jersey.server.monitoring.ApplicationEventListener;
 import org.glassfish.jersey.servlet.internal.ServletContainerProviderFactory;
 import org.glassfish.jersey.servlet.internal.spi.ExtendedServletContainerProvider;
 import org.glassfish.jersey.spi.ExceptionMappers;
-import org.jspecify.annotations.Nullable;
 
 /** The parts of a started Jersey application that its requests share. */
 final class JerseyRuntime {
     private static final String REMOVE_LIBRARY = "Remove the library that brings it, if the service can do without.";
-    private static final MethodHandle SET_PROVIDERS =
-            Internals.method(ContainerRequest.class.getName(), "setProcessingProviders", ProcessingProviders.class);
 
     final ResourceConfig configuration;
     final InjectionManager injections;
@@ -114,25 +102,5 @@ final class JerseyRuntime {
 
     private boolean isOn(String setting) {
         return Internals.field(runtime, setting, Boolean.class);
-    }
-
-    ContainerRequest newRequest(
-            URI base, URI target, String method, SecurityContext security, PropertiesDelegate properties) {
-        ContainerRequest request = new ContainerRequest(base, target, method, security, properties, configuration) {
-            /** Jersey parses the header anew for each request. */
-            @Override
-            public @Nullable MediaType getMediaType() {
-                List<String> lines = getRequestHeader(HttpHeaders.CONTENT_TYPE);
-                try {
-                    MediaType known = lines != null && lines.size() == 1 ? MediaTypes.ofRequest(lines.get(0)) : null;
-                    return known != null ? known : super.getMediaType();
-                } catch (BadRequestException malformed) {
-                    return super.getMediaType();
-                }
-            }
-        };
-        request.setWorkers(workers);
-        Internals.call(SET_PROVIDERS, request, providers);
-        return request;
     }
 }

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Objects;
 import org.glassfish.jersey.internal.util.collection.Value;
 import org.glassfish.jersey.message.internal.OutboundJaxrsResponse;
-import org.glassfish.jersey.message.internal.TracingLogger;
 import org.glassfish.jersey.process.internal.RequestContext;
 import org.glassfish.jersey.process.internal.Stage;
 import org.glassfish.jersey.server.AsyncContext;
@@ -88,18 +87,7 @@ final class JerseySession implements Session {
     }
 
     private RequestContext begin() {
-        ContainerRequest begun = runtime.newRequest(
-                exchange.baseUri(),
-                exchange.requestUri(),
-                exchange.method(),
-                exchange.securityContext(),
-                exchange.properties());
-        exchange.forEachHeader(begun.getHeaders()::add);
-        begun.setEntityStream(exchange.body());
-        if (exchange.isInContext()) {
-            // Jersey leaves this among the servlet request's attributes, where a filter can see it.
-            begun.setProperty(TracingLogger.PROPERTY_NAME, TracingLogger.empty());
-        }
+        ContainerRequest begun = new HostedRequest(runtime, exchange);
         request = begun;
         UriRoutingContext routing = (UriRoutingContext) begun.getUriInfo();
         events.setContainerRequest(begun).setExtendedUriInfo(routing);

@@ -12,7 +12,7 @@ public final class Lookup {
     final String httpMethod;
     final String path;
     final MatchResult whole;
-    final List<PathLevel.Hit> hits = new ArrayList<>(2);
+    final List<PathLevel.Hit> hits;
     /** A choice of method, a locator, or null for a 404. */
     final @Nullable Node end;
     /** Null if no method takes the request. */
@@ -23,6 +23,7 @@ public final class Lookup {
         this.httpMethod = httpMethod;
         this.path = path;
         this.whole = new WholePath(new PathMatch(path).path());
+        this.hits = new ArrayList<>(2);
         Node node = from;
         String rest = whole.group();
         while (node instanceof PathLevel level) {
@@ -35,6 +36,15 @@ public final class Lookup {
             }
         }
         end = node;
+    }
+
+    /** The same way through the paths, with no method chosen yet. */
+    Lookup(Lookup walked) {
+        this.httpMethod = walked.httpMethod;
+        this.path = walked.path;
+        this.whole = walked.whole;
+        this.hits = walked.hits;
+        this.end = walked.end;
     }
 
     /** The method or locator that was reached, or null if the request will be refused. */

@@ -15,7 +15,7 @@ public enum BodyKind {
     FORM,
     MALFORMED;
 
-    /** @param contentType the lines of that header */
+    /** The kind that the lines of a Content-Type header announce. */
     public static BodyKind of(List<String> contentType) {
         if (contentType.isEmpty()) {
             return ORDINARY;

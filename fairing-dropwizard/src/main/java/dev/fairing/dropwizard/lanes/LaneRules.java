@@ -5,13 +5,14 @@ import dev.fairing.dropwizard.jersey.Lookup;
 import dev.fairing.dropwizard.jersey.Obstacle;
 import dev.fairing.netty.WireExchange;
 import jakarta.servlet.DispatcherType;
-import jakarta.ws.rs.core.HttpHeaders;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.eclipse.jetty.http.CompressedContentFormat;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,17 @@ public final class LaneRules {
 
     /** An obstacle, and the fastest lane that it leaves open. */
     record Limit(Lane lane, Obstacle obstacle) {}
+
+    /** A request that has reached Fairing's connector. */
+    public interface Candidate {
+        WireExchange wire();
+
+        HttpFields getHeaders();
+
+        /** The URI of a path on the host that the request is for. It is null if Jetty might refuse or respell that host. */
+        @Nullable
+        URI base(PlainUris uris, String path);
+    }
 
     private final Service service;
     private final PlainUris uris = new PlainUris();
@@ -48,31 +60,29 @@ public final class LaneRules {
     /**
      * Decides on the event loop whether a request takes the direct lane.
      *
-     * @param origin gives the scheme, host and port that the request is for, or null if Jetty would refuse those
      * @return null if it crosses the bridge to Jetty's handlers instead
      */
-    public @Nullable DirectRoute atConnector(
-            Lanes.Linked linked, ServletChain chain, WireExchange wire, Supplier<@Nullable String> origin) {
+    public @Nullable DirectRoute atConnector(Lanes.Linked linked, ServletChain chain, Candidate request) {
+        WireExchange wire = request.wire();
         String path = wire.path();
         String canonical = PlainUris.canonical(path);
         if (!chain.obstacles().isEmpty()
                 || canonical == null
                 || !chain.leadsToJersey(wire.method(), path, canonical)
-                || !isOrdinary(wire, chain)) {
+                || !isOrdinary(wire, request.getHeaders(), chain)) {
             return null;
         }
-        List<String> contentType = wire.headers(HttpHeaders.CONTENT_TYPE);
+        List<String> contentType = linesOf(request.getHeaders(), HttpHeader.CONTENT_TYPE);
         Lookup lookup = linked.host()
                 .lookUp(
                         wire.method(),
                         path.substring(chain.basePath().length()),
                         contentType,
-                        wire.headers(HttpHeaders.ACCEPT));
+                        linesOf(request.getHeaders(), HttpHeader.ACCEPT));
         if (isLeftToJersey(lookup, BodyKind.of(contentType), () -> wire.bodyLength() > 0)) {
             return null;
         }
-        String named = origin.get();
-        URI base = named == null ? null : uris.base(named, chain.basePath());
+        URI base = request.base(uris, chain.basePath());
         if (base == null) {
             return null;
         }
@@ -106,21 +116,37 @@ public final class LaneRules {
     }
 
     /** Whether Jetty would neither refuse the request nor change anything in it. */
-    private static boolean isOrdinary(WireExchange wire, ServletChain chain) {
-        String host = wire.header(HttpHeaders.HOST);
-        return wire.target().startsWith("/")
+    private static boolean isOrdinary(WireExchange wire, HttpFields headers, ServletChain chain) {
+        boolean hasHost = false;
+        for (int i = 0; i < headers.size(); i++) {
+            HttpField field = headers.getField(i);
+            HttpHeader name = field.getHeader();
+            hasHost |= name == HttpHeader.HOST && !field.getValue().isEmpty();
+            // Jetty's gzip handler inflates a compressed body, and takes its own suffix off entity tags.
+            if (name == HttpHeader.CONTENT_ENCODING
+                    || ((name == HttpHeader.IF_NONE_MATCH || name == HttpHeader.IF_MATCH)
+                            && field.getValue().contains(CompressedContentFormat.GZIP.getEtagSuffix()))) {
+                return false;
+            }
+        }
+        return hasHost
+                && wire.target().startsWith("/")
                 && PlainUris.isPlainQuery(wire.query())
-                && wire.headBytes() <= chain.maxHeadBytes()
-                && host != null
-                && !host.isEmpty()
-                // Jetty's gzip handler inflates a compressed body, and takes its own suffix off entity tags.
-                && wire.header(HttpHeaders.CONTENT_ENCODING) == null
-                && !hasGzipSuffix(wire.headers(HttpHeaders.IF_NONE_MATCH))
-                && !hasGzipSuffix(wire.headers(HttpHeaders.IF_MATCH));
+                && wire.headBytes() <= chain.maxHeadBytes();
     }
 
-    private static boolean hasGzipSuffix(List<String> tags) {
-        return !tags.isEmpty()
-                && tags.stream().anyMatch(tag -> tag.contains(CompressedContentFormat.GZIP.getEtagSuffix()));
+    /** The values of a header, as a {@link Lookup} and a {@link BodyKind} take them. */
+    public static List<String> linesOf(HttpFields headers, HttpHeader name) {
+        List<String> lines = List.of();
+        for (int i = 0; i < headers.size(); i++) {
+            HttpField field = headers.getField(i);
+            if (field.getHeader() == name) {
+                if (!lines.isEmpty()) {
+                    return headers.getValuesList(name);
+                }
+                lines = List.of(field.getValue());
+            }
+        }
+        return lines;
     }
 }

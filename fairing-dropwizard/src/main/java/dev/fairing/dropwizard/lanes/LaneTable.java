@@ -16,6 +16,8 @@ import org.slf4j.Logger;
 /** Each route's lane, every reason why it is not a faster one, and the lanes that its requests have taken. */
 public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<String, Long> otherRequests) {
     /**
+     * One route.
+     *
      * @param method "*" for a locator, which stands for all of its sub-resource
      * @param reason the first of the reasons, or for a direct route the servlet filters that it runs
      */
@@ -28,7 +30,7 @@ public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<Stri
             List<Reason> reasons,
             Map<String, Long> requests) {}
 
-    /** @param lane the fastest lane that this reason leaves open */
+    /** An obstacle, and the fastest lane that it leaves open. */
     public record Reason(String lane, String reason, String remedy) {}
 
     public static LaneTable of(Service service) {

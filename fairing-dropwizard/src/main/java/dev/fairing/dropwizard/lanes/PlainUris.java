@@ -20,7 +20,7 @@ public final class PlainUris {
             Pattern.compile("https?://(?:[a-z0-9_-]+(?:\\.[a-z0-9_-]+)*|\\[[0-9a-f:]+])(?::[1-9][0-9]{0,4})?");
     private static final int MAX_ORIGIN = 256;
 
-    private record Base(String origin, String path, URI uri) {}
+    private record Base(String scheme, String authority, String path, URI uri) {}
 
     /** Nearly all requests name the same host. */
     private volatile @Nullable Base last;
@@ -87,16 +87,22 @@ public final class PlainUris {
     }
 
     /**
-     * Returns null unless both parts are plain.
+     * Returns null unless all parts are plain. The scheme's usual port is left out, as Jetty leaves it out of a URL.
      *
-     * @param origin such as {@code http://example.org:8080}
+     * @param authority such as {@code example.org:8080}
      * @param path with no final slash
      */
-    public @Nullable URI base(String origin, String path) {
+    public @Nullable URI base(String scheme, String authority, String path) {
         Base known = last;
-        if (known != null && known.origin.equals(origin) && known.path.equals(path)) {
+        if (known != null
+                && known.authority.equals(authority)
+                && known.scheme.equals(scheme)
+                && known.path.equals(path)) {
             return known.uri;
         }
+        String usualPort = scheme.equals("https") ? ":443" : ":80";
+        int end = authority.length() - (authority.endsWith(usualPort) ? usualPort.length() : 0);
+        String origin = scheme + "://" + authority.substring(0, end);
         if (origin.length() > MAX_ORIGIN || !ORIGIN.matcher(origin).matches() || !isPlainBase(path)) {
             return null;
         }
@@ -105,7 +111,7 @@ public final class PlainUris {
             if (uri.getPort() > 65535 || uri.getHost() == null) {
                 return null;
             }
-            last = new Base(origin, path, uri);
+            last = new Base(scheme, authority, path, uri);
             return uri;
         } catch (URISyntaxException badAddress) {
             return null;

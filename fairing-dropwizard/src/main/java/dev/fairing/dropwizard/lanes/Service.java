@@ -6,6 +6,7 @@ import io.dropwizard.core.Configuration;
 import io.dropwizard.core.server.AbstractServerFactory;
 import io.dropwizard.core.server.DefaultServerFactory;
 import io.dropwizard.core.setup.Environment;
+import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
 import jakarta.servlet.Servlet;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,13 @@ public final class Service extends AbstractLifeCycle {
 
     public MetricRegistry metrics() {
         return environment.metrics();
+    }
+
+    /** The start of the names of the metrics that Jetty's handler keeps. */
+    public String metricPrefix(InstrumentedEE10Handler handler) {
+        String configured = settings().getMetricPrefix();
+        return MetricRegistry.name(
+                configured == null ? handler.getHandler().getClass().getName() : configured, handler.getName());
     }
 
     public Vitals vitals() {

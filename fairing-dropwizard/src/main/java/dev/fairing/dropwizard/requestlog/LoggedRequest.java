@@ -2,8 +2,8 @@ package dev.fairing.dropwizard.requestlog;
 
 import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.core.exchange.RouteName;
-import java.util.List;
 import java.util.Objects;
+import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -63,27 +63,26 @@ public class LoggedRequest implements FinishedExchange {
         return request.getAttribute(name);
     }
 
-    protected List<String> requestHeaders(String name) {
-        return valuesOf(requestFields(), name);
-    }
-
-    private static List<String> valuesOf(HttpFields fields, String name) {
-        return fields.contains(name) ? fields.getValuesList(name) : List.of();
-    }
-
     /** Dropwizard joins the lines of a header that stands more than once. */
-    private static @Nullable String joined(List<String> values) {
-        return values.isEmpty() ? null : values.size() == 1 ? values.get(0) : String.join(",", values);
+    private static @Nullable String joined(HttpFields fields, String name) {
+        String joined = null;
+        for (int i = 0; i < fields.size(); i++) {
+            HttpField field = fields.getField(i);
+            if (field.is(name)) {
+                joined = joined == null ? field.getValue() : joined + "," + field.getValue();
+            }
+        }
+        return joined;
     }
 
     @Override
     public @Nullable String requestHeader(String name) {
-        return joined(requestHeaders(name));
+        return joined(requestFields(), name);
     }
 
     @Override
     public @Nullable String responseHeader(String name) {
-        return joined(valuesOf(responseFields(), name));
+        return joined(responseFields(), name);
     }
 
     @Override

@@ -9,7 +9,7 @@ import dev.fairing.netty.WireExchange;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.InputStream;
-import java.util.function.BiConsumer;
+import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.util.Attributes;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public interface DirectAccess {
     /** Where the request leads, as it was sent. */
     Target target();
 
-    void forEachHeader(BiConsumer<String, String> action);
+    HttpFields headers();
 
     InputStream body();
 

@@ -17,9 +17,11 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.ee10.servlet.ServletApiRequest;
-import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpURI;
 import org.glassfish.jersey.internal.util.collection.Value;
 import org.glassfish.jersey.server.ResourceConfig;
 import org.glassfish.jersey.servlet.WebConfig;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Jersey's servlet, which gives to the engine every request that the engine can serve identically. */
 public final class EngineServlet extends JerseyServletContainer {
+    /** With a usual port spelt out, which Jersey would keep, the URL is left to Jersey. */
+    private static final Pattern ORIGIN = Pattern.compile("(https?)://([^/]+)(?<!:80|:443)/");
+
     private final transient Lanes lanes;
     private final transient PlainUris uris = new PlainUris();
 
@@ -64,16 +69,27 @@ public final class EngineServlet extends JerseyServletContainer {
             return;
         }
         String path = request.getRequestURI();
-        StringBuffer url = request.getRequestURL();
-        String origin = url.substring(0, Math.max(0, url.indexOf("/", "https://".length())));
         URI base = PlainUris.isPlainPath(path) && PlainUris.isPlainQuery(request.getQueryString())
-                ? uris.base(origin, request.getContextPath() + request.getServletPath())
+                ? plainBase(request)
                 : null;
         if (base == null) {
             super.service(request, response);
         } else {
             service(base, PlainUris.request(base, path, request.getQueryString()), request, response);
         }
+    }
+
+    /** Jersey takes the scheme and the host from the request's URL, which a wrapper may have changed. */
+    private @Nullable URI plainBase(HttpServletRequest request) {
+        String path = request.getContextPath() + request.getServletPath();
+        if (request instanceof ServletApiRequest jettys) {
+            HttpURI uri = jettys.getRequest().getHttpURI();
+            return uri.hasAuthority() && uri.getScheme() != null && uri.getUser() == null
+                    ? uris.base(uri.getScheme(), uri.getAuthority(), path)
+                    : null;
+        }
+        Matcher url = ORIGIN.matcher(request.getRequestURL());
+        return url.lookingAt() ? uris.base(url.group(1), url.group(2), path) : null;
     }
 
     @Override
@@ -126,11 +142,9 @@ public final class EngineServlet extends JerseyServletContainer {
     }
 
     private static List<String> lines(HttpServletRequest request, HttpHeader header) {
-        if (request instanceof ServletApiRequest jettys) {
-            HttpFields fields = jettys.getFields();
-            return fields.contains(header) ? fields.getValuesList(header) : List.of();
-        }
-        return Collections.list(request.getHeaders(header.asString()));
+        return request instanceof ServletApiRequest jettys
+                ? LaneRules.linesOf(jettys.getFields(), header)
+                : Collections.list(request.getHeaders(header.asString()));
     }
 
     /** A direct request is counted when it ends, so that one which a filter answers is counted too. */

@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.eclipse.jetty.ee10.servlet.ServletApiRequest;
-import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
 import org.glassfish.jersey.internal.PropertiesDelegate;
 import org.jspecify.annotations.Nullable;
 
@@ -102,27 +102,31 @@ public final class ServletExchange implements HostedExchange {
 
     @Override
     public @Nullable String header(String name) {
-        return filtered == null ? direct().wire().header(name) : filtered.getHeader(name);
+        return filtered == null ? direct().headers().get(name) : filtered.getHeader(name);
     }
 
     @Override
     public List<String> headers(String name) {
-        return filtered == null ? direct().wire().headers(name) : Collections.list(filtered.getHeaders(name));
+        return filtered == null ? direct().headers().getValuesList(name) : Collections.list(filtered.getHeaders(name));
     }
 
     @Override
     public void forEachHeader(BiConsumer<String, String> action) {
         if (filtered == null) {
-            direct().forEachHeader(action);
+            pass(direct().headers(), action);
         } else if (filtered instanceof ServletApiRequest jettys) {
-            // The servlet API scans all headers for each name. That is needed only to see through a filter's wrapper.
-            for (HttpField field : jettys.getFields()) {
-                pass(field.getName(), field.getValue(), action);
-            }
+            pass(jettys.getFields(), action);
         } else {
+            // This scans all headers for each name, which is needed only to see through a filter's wrapper.
             for (String name : Collections.list(filtered.getHeaderNames())) {
                 headers(name).forEach(value -> pass(name, value, action));
             }
+        }
+    }
+
+    private static void pass(HttpFields fields, BiConsumer<String, String> action) {
+        for (int i = 0; i < fields.size(); i++) {
+            pass(fields.getField(i).getName(), fields.getField(i).getValue(), action);
         }
     }
 

@@ -17,10 +17,11 @@ class PlainUrisTest {
             List.of("/", "a", "b.c", "..", ":", "@", "=", "&", "+", "~", "?", ";", "%2F", "%c3%B6", "*");
 
     @ParameterizedTest
-    @ValueSource(strings = {"http://example.org", "https://a.b:8443", "http://127.0.0.1:80", "http://[::1]:8080"})
+    @ValueSource(strings = {"http://example.org", "https://a.b:8443", "http://127.0.0.1:443", "http://[::1]:8080"})
     void aRequestsUriIsTheOneThatItsWholeTextParsesTo(String origin) {
         Random random = new Random(8);
-        URI base = requireNonNull(new PlainUris().base(origin, "/api"));
+        URI base = requireNonNull(new PlainUris()
+                .base(URI.create(origin).getScheme(), URI.create(origin).getRawAuthority(), "/api"));
         int compared = 0;
         for (int i = 0; i < 3000; i++) {
             String path = "/" + text(random);

@@ -82,6 +82,8 @@ public final class WideApplication extends Application<WideApplication.Settings>
         Stream.of(
                         new Values(),
                         new Bodies(),
+                        new Views(),
+                        new Views.Buffering(),
                         new Failures(),
                         new Later(),
                         new Measured(),
