@@ -13,8 +13,11 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import dev.fairing.testkit.RawClient;
 import io.dropwizard.jackson.Jackson;
 import io.dropwizard.jetty.HttpConnectorFactory;
+import io.dropwizard.lifecycle.Managed;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +25,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.eclipse.jetty.server.NetworkConnector;
+import org.eclipse.jetty.server.Server;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,6 +150,44 @@ class SettingsTest extends ServiceTest {
                     .isEqualTo(200);
             assertThat(client.isClosedByServer()).isTrue();
         }
+    }
+
+    @Test
+    void aPortThatIsTakenStopsStartUpBeforeTheApplicationStarts() throws IOException {
+        AtomicInteger starts = new AtomicInteger();
+        Managed counting = new Managed() {
+            @Override
+            public void start() {
+                starts.incrementAndGet();
+            }
+        };
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String yaml = YAML.replaceFirst("port: 0", "port: " + taken.getLocalPort());
+
+            assertThatThrownBy(() -> start(
+                            Way.CONNECTOR,
+                            yaml,
+                            environment -> environment.lifecycle().manage(counting)))
+                    .hasStackTraceContaining("Cannot listen on 127.0.0.1:" + taken.getLocalPort());
+        }
+        assertThat(starts).hasValue(0);
+    }
+
+    @Test
+    void anApplicationThatIsStartingCanLearnItsPort() {
+        AtomicInteger seen = new AtomicInteger();
+        RunningService service = start(
+                Way.CONNECTOR,
+                YAML,
+                environment -> environment.lifecycle().manage(new Managed() {
+                    @Override
+                    public void start() {
+                        Server server = environment.getApplicationContext().getServer();
+                        seen.set(((NetworkConnector) server.getConnectors()[0]).getLocalPort());
+                    }
+                }));
+
+        assertThat(seen).hasValue(service.port());
     }
 
     @Test

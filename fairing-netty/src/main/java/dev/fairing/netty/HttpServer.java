@@ -26,6 +26,7 @@ public final class HttpServer {
     private final EventLoopGroup group;
     private final Map<EventExecutor, Loop> loops = new HashMap<>();
     private final Channel listener;
+    private final InetSocketAddress address;
     private @Nullable CompletableFuture<@Nullable Void> drained;
 
     /**
@@ -50,12 +51,11 @@ public final class HttpServer {
                 .awaitUninterruptibly();
         if (!binding.isSuccess()) {
             stopLoops();
-            throw new IOException(
-                    "Cannot listen on " + settings.address.getHostString() + ":" + settings.address.getPort() + " ("
-                            + binding.cause().getMessage() + ")",
-                    binding.cause());
+            throw cannotListen(settings.address, binding.cause());
         }
         listener = binding.channel();
+        address = (InetSocketAddress) listener.localAddress();
+        listener.eventLoop().execute(() -> RequestDecoder.rehearse(settings.limits));
         // Netty stops accepting for a second after each failure, so this cannot become a busy loop.
         listener.pipeline().addLast(new ChannelInboundHandlerAdapter() {
             @Override
@@ -69,13 +69,20 @@ public final class HttpServer {
         });
     }
 
+    public static IOException cannotListen(InetSocketAddress address, Throwable cause) {
+        return new IOException(
+                "Cannot listen on " + address.getHostString() + ":" + address.getPort() + " (" + cause.getMessage()
+                        + ")",
+                cause);
+    }
+
     public HttpServer start() {
         listener.config().setAutoRead(true);
         return this;
     }
 
     public InetSocketAddress address() {
-        return (InetSocketAddress) listener.localAddress();
+        return address;
     }
 
     /**

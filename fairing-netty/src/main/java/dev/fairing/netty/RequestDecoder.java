@@ -3,7 +3,9 @@ package dev.fairing.netty;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpRequest;
@@ -34,6 +36,17 @@ final class RequestDecoder extends HttpRequestDecoder {
                 .setMaxChunkSize(BodyInput.BUFFER_SIZE)
                 .setUseRfc9112TransferEncoding(true));
         this.maxRequestLine = limits.maxRequestLine();
+    }
+
+    /**
+     * Parses a made-up request. An event loop does this while the application is still starting, so that the first real
+     * request does not wait for the parser's and the allocator's classes to load.
+     */
+    static void rehearse(HttpLimits.Fixed limits) {
+        EmbeddedChannel channel = new EmbeddedChannel(new RequestDecoder(limits));
+        channel.writeInbound(ByteBufUtil.writeAscii(channel.alloc(), "GET / HTTP/1.1\r\nHost: a\r\n\r\n"));
+        RequestHead.of(channel.<HttpRequest>readInbound());
+        channel.finishAndReleaseAll();
     }
 
     /** Netty passes on what one call has decoded before it makes the next, so these notes go with that message. */

@@ -41,10 +41,10 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
     private final ConnectorLimits limits;
     private final @Nullable SslConnectionFactory tls;
     private final Supplier<ServletChain> chain;
-    private volatile @Nullable HttpServer netty;
+    private volatile @Nullable OpeningPort port;
     private volatile @Nullable Workers workers;
     private volatile @Nullable Admission admission;
-    private volatile int localPort = -1;
+    private volatile boolean closed;
 
     /** Takes its settings and parts from the connector that Dropwizard has built, which is never started. */
     public static NettyConnector inPlaceOf(
@@ -113,7 +113,7 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
     /** Jetty calls this before the application has started, and more than once. */
     @Override
     public synchronized void open() throws IOException {
-        if (netty != null) {
+        if (port != null) {
             return;
         }
         AbstractServerFactory server = service.settings();
@@ -124,6 +124,11 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
 
         InetSocketAddress address =
                 getHost() == null ? new InetSocketAddress(getPort()) : new InetSocketAddress(getHost(), getPort());
+        workers = pool;
+        port = new OpeningPort(address, getReuseAddress(), () -> bind(address, pool));
+    }
+
+    private HttpServer bind(InetSocketAddress address, Workers pool) throws IOException {
         HttpSettings settings = new HttpSettings("dw-fairing", address, pool)
                 .eventLoops(keys.getSelectorThreads().orElse(HttpSettings.defaultEventLoops()))
                 .limits(limits.with(keys))
@@ -134,11 +139,13 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
         if (tls != null) {
             settings.tls(tls.getSslContextFactory()::newSSLEngine);
         }
-        HttpServer bound = new HttpServer(
+        return new HttpServer(
                 settings, exchange -> requireNonNull(admission).handle((WireExchange) exchange), this::logRefusal);
-        workers = pool;
-        localPort = bound.address().getPort();
-        netty = bound;
+    }
+
+    private @Nullable HttpServer netty() {
+        OpeningPort open = port;
+        return open == null ? null : open.ifMade();
     }
 
     /** For a request that reached no lane. */
@@ -152,22 +159,24 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
     protected void doStart() throws Exception {
         super.doStart();
         admission = new Admission(this, service, chain, http);
-        requireNonNull(netty).start();
+        requireNonNull(port).require().start();
     }
 
     @Override
     public boolean isOpen() {
-        return netty != null;
+        return port != null;
     }
 
+    /** As on Jetty, it is -1 before the port is opened and -2 after it is closed. */
     @Override
     public int getLocalPort() {
-        return localPort;
+        HttpServer open = netty();
+        return open != null ? open.address().getPort() : closed ? -2 : -1;
     }
 
     @Override
     public CompletableFuture<Void> shutdown() {
-        HttpServer open = netty;
+        HttpServer open = netty();
         Duration grace = Duration.ofMillis(getServer().getStopTimeout());
         if (getServer().getRequestLog() instanceof FastRequestLog log) {
             log.stopWaitingAfter(grace);
@@ -178,7 +187,7 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
     /** Jetty calls this when a shutdown begins, too. Netty stays until the connector stops. */
     @Override
     public void close() {
-        HttpServer open = netty;
+        HttpServer open = netty();
         if (open != null && isRunning()) {
             var unused = open.drain(Duration.ofMillis(getServer().getStopTimeout()));
         } else {
@@ -193,13 +202,13 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
     }
 
     private synchronized void release() {
-        HttpServer open = netty;
+        HttpServer open = netty();
         if (open != null) {
             open.stop(Duration.ZERO);
             requireNonNull(workers).stop(WORKER_PATIENCE);
-            netty = null;
-            localPort = -2;
+            closed = true;
         }
+        port = null;
     }
 
     @Override
