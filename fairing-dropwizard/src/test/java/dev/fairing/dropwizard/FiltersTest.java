@@ -259,6 +259,24 @@ class FiltersTest extends ServiceTest {
     }
 
     @Test
+    void aFilterOnEveryServletsNameRunsWhateverItsDispatcherTypes() {
+        sameAsStock(
+                (environment, seen) -> {
+                    Filter any = (request, response, chain) -> {
+                        seen.add("run");
+                        chain.doFilter(request, response);
+                    };
+                    environment
+                            .servlets()
+                            .addFilter("any", any)
+                            .addMappingForServletNames(EnumSet.of(DispatcherType.ERROR), true, "*");
+                },
+                get("/text"));
+
+        assertThat(events.get(Way.CONNECTOR)).containsExactly("run");
+    }
+
+    @Test
     void aFilterCanSuspendARequestAndHearOfItsTimeout() {
         List<String> replies = sameAsStock(
                 (environment, seen) -> add(environment, "wait", "/*", (request, response, chain) -> {

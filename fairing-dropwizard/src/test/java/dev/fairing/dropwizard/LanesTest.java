@@ -194,6 +194,15 @@ class LanesTest extends ServiceTest {
                 .containsOnlyOnce("Jetty handler Wrapping: Do its work in a servlet filter.");
     }
 
+    @Test
+    void withTheBundleAloneTheReasonsThatWouldRemainOnTheConnectorAreListedToo() {
+        RunningService service =
+                start(Way.BUNDLE, YAML, environment -> environment.servlets().setSessionHandler(new SessionHandler()));
+
+        assertThat(service.routes().get("GET /text").get("reasons").findValuesAsText("reason"))
+                .containsExactly("no connector has type: fairing", "Jetty handler SessionHandler");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "direct, ann%40example.com K%C3%B6ln k%c3%b6ln a%20b %41 a%2Eb a%3Bb a%3Fb%23 %F0%9F%98%80",

@@ -178,7 +178,7 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         boolean first = failure == null;
         failure = cause;
         if (first
-                && !request.wireStream().isCommitted()
+                && !response.hasReachedTransport()
                 && !ExceptionUtil.hasAssociated(cause, Request.Handler.AbortException.class)) {
             response = response.replacement();
             Response.writeError(request, response, this, cause);
@@ -281,6 +281,15 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
     @Override
     public Target target() {
         return route.target();
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isAsSent(Request seen) {
+        Request customized = request.customized();
+        return seen.getHttpURI() == customized.getHttpURI()
+                && seen.getHeaders() == customized.getHeaders()
+                && seen.getMethod().equals(wire.method());
     }
 
     @Override

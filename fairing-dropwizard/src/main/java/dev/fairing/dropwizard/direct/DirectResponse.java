@@ -25,7 +25,7 @@ final class DirectResponse implements Response {
     private final DirectRequest request;
     private final Runnable beforeLastWrite;
 
-    private @Nullable ResponseHttpFields fields;
+    private volatile @Nullable ResponseHttpFields fields;
     private @Nullable Supplier<HttpFields> trailers;
     private int status;
     private long bytesWritten;
@@ -41,6 +41,11 @@ final class DirectResponse implements Response {
         this.lane = lane;
         this.request = request;
         this.beforeLastWrite = beforeLastWrite;
+    }
+
+    /** A committed response may not have, if its head turned out to be too large. */
+    boolean hasReachedTransport() {
+        return sent != null || request.wireStream().isCommitted();
     }
 
     /** An empty response for an error page, in the place of this one, which could not be sent. */
@@ -62,8 +67,9 @@ final class DirectResponse implements Response {
         declaredLength = length == 0 ? Math.max(0, head.declaredLength()) : length;
         bytesWritten = isHead() ? 0 : length;
         ended = true;
-        if (fields != null) {
-            commit(fields);
+        ResponseHttpFields open = fields;
+        if (open != null) {
+            commit(open);
         }
     }
 
@@ -74,25 +80,38 @@ final class DirectResponse implements Response {
 
     @Override
     public ResponseHttpFields getHeaders() {
-        if (fields == null) {
-            ResponseHttpFields made = new ResponseHttpFields();
-            if (sent == null) {
-                lane.heads.addServersOwn(made);
-                made.add(request.replyFields());
-            } else {
-                for (int i = 0; i < sent.size(); i++) {
-                    made.add(sent.name(i), sent.value(i));
-                }
-            }
-            if (lane.http.getSendDateHeader() && !made.contains(HttpHeader.DATE)) {
-                made.add(lane.connector.getServer().getDateField());
-            }
-            if (sent != null) {
-                commit(made);
-            }
+        ResponseHttpFields made = fields;
+        if (made == null) {
+            made = sent == null ? firstFields() : fieldsOf(sent);
             fields = made;
         }
-        return fields;
+        return made;
+    }
+
+    private ResponseHttpFields firstFields() {
+        ResponseHttpFields first = new ResponseHttpFields();
+        lane.heads.addServersOwn(first);
+        addDate(first);
+        if (replaced == null) {
+            first.add(request.replyFields());
+        }
+        return first;
+    }
+
+    private ResponseHttpFields fieldsOf(ResponseHead head) {
+        ResponseHttpFields record = new ResponseHttpFields();
+        for (int i = 0; i < head.size(); i++) {
+            record.add(head.name(i), head.value(i));
+        }
+        addDate(record);
+        commit(record);
+        return record;
+    }
+
+    private void addDate(ResponseHttpFields headers) {
+        if (lane.http.getSendDateHeader() && !headers.contains(HttpHeader.DATE)) {
+            headers.add(lane.connector.getServer().getDateField());
+        }
     }
 
     @Override
@@ -189,7 +208,8 @@ final class DirectResponse implements Response {
 
     @Override
     public boolean isCommitted() {
-        return sent != null || (fields != null && fields.isCommitted());
+        ResponseHttpFields made = fields;
+        return sent != null || (made != null && made.isCommitted());
     }
 
     @Override
@@ -199,7 +219,7 @@ final class DirectResponse implements Response {
 
     @Override
     public boolean isCompletedSuccessfully() {
-        return ended && request.wireStream().isCommitted();
+        return ended && hasReachedTransport();
     }
 
     @Override

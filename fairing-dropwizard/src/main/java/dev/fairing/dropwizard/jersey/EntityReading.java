@@ -49,7 +49,7 @@ final class EntityReading implements Function<ContainerRequest, @Nullable Object
                 && StreamSupport.stream(interceptors.spliterator(), false)
                         .allMatch(interceptor -> Internals.is(interceptor, IDLE_INTERCEPTOR))
                 && workers.getReaderModelsForType(type).stream()
-                        .allMatch(model -> EntityWriting.isLibrarys(model.provider()));
+                        .allMatch(model -> EntityWriting.comesWithDropwizard(model.provider()));
         return ordinary
                 ? new ParamValueFactoryWithSource<>(new EntityReading(parameter, jerseys, workers), jerseys.getSource())
                 : jerseys;

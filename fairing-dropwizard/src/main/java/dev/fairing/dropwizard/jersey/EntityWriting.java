@@ -53,11 +53,11 @@ final class EntityWriting {
 
     /** Whether the choice of a type's writer can be remembered. An application's writer may decide by the request. */
     static boolean isSettled(MessageBodyWorkers workers, Class<?> type) {
-        return workers.getWritersModelsForType(type).stream().allMatch(model -> isLibrarys(model.provider()));
+        return workers.getWritersModelsForType(type).stream().allMatch(model -> comesWithDropwizard(model.provider()));
     }
 
-    /** Whether a reader or writer comes with Dropwizard, and so takes or leaves an entity by its type alone. */
-    static boolean isLibrarys(Object provider) {
+    /** Such a reader or writer takes or leaves an entity by its type alone. */
+    static boolean comesWithDropwizard(Object provider) {
         String name = provider.getClass().getName();
         return name.startsWith("org.glassfish.jersey.")
                 || name.startsWith("io.dropwizard.")

@@ -8,7 +8,6 @@ import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletRequestAttributeListener;
 import jakarta.servlet.ServletRequestListener;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -34,7 +33,10 @@ final class FilterSurvey {
         this.allowedMethods = allowedMethods;
         ServletHandler servlets = context.getServletHandler();
         for (FilterMapping mapping : servlets.getFilterMappings()) {
-            if (mapping.isDefaultDispatches() || mapping.getDispatcherTypes().contains(DispatcherType.REQUEST)) {
+            // Jetty runs a filter that is mapped to every servlet's name whatever its dispatcher types are.
+            if (mapping.isDefaultDispatches()
+                    || mapping.getDispatcherTypes().contains(DispatcherType.REQUEST)
+                    || servletNamesOf(mapping).contains("*")) {
                 add(mapping, servlets.getFilter(mapping.getFilterName()));
             }
         }
@@ -62,9 +64,8 @@ final class FilterSurvey {
             // As a filter's pattern, the default "/" matches every path.
             mappings.add(new Mapping(name, isOrdinary(pattern) ? pattern : "/*"));
         }
-        String[] names = Objects.requireNonNullElse(mapping.getServletNames(), new String[0]);
-        if (Arrays.stream(names)
-                .anyMatch(servlet -> servlet.equals(ServletChain.SERVLET_NAME) || servlet.equals("*"))) {
+        List<String> names = servletNamesOf(mapping);
+        if (names.contains(ServletChain.SERVLET_NAME) || names.contains("*")) {
             mappings.add(new Mapping(name, "/*"));
         }
     }
@@ -78,6 +79,10 @@ final class FilterSurvey {
         return holder.getHeldClass() == AllowedMethodsFilter.class
                 ? allowed != null && allowedMethods.equals(Set.copyOf(List.of(allowed.split(","))))
                 : holder.getHeldClass() == ZipExceptionHandlingServletFilter.class;
+    }
+
+    private static List<String> servletNamesOf(FilterMapping mapping) {
+        return mapping.getServletNames() == null ? List.of() : List.of(mapping.getServletNames());
     }
 
     private static boolean isOrdinary(String pattern) {

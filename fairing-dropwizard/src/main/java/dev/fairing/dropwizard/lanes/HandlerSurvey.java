@@ -32,6 +32,8 @@ public final class HandlerSurvey {
             "io.dropwizard.jetty.ContextRoutingHandler",
             "io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler",
             "io.dropwizard.jetty.MutableServletContextHandler",
+            // Fairing's connector replaces this one with a handler that lets direct requests pass.
+            "io.dropwizard.request.logging.LogbackAccessRequestLogAwareHandler",
             "org.eclipse.jetty.ee10.servlet.ServletHandler");
 
     private final List<Handler> chain = new ArrayList<>();

@@ -46,14 +46,14 @@ public final class LaneRules {
     }
 
     /** Everything that keeps a route off the direct lane, with the slowest lane first. */
-    List<Limit> limitsOf(Destination route) {
+    List<Limit> limitsOf(Destination route, ServletChain chain) {
         List<Limit> limits = new ArrayList<>();
         service.lanes().obstacles().forEach(obstacle -> limits.add(new Limit(Lane.JERSEY, obstacle)));
         route.obstacles().forEach(obstacle -> limits.add(new Limit(Lane.JERSEY, obstacle)));
-        service.chain()
-                .map(ServletChain::obstacles)
-                .orElse(List.of(JETTY_CONNECTOR))
-                .forEach(obstacle -> limits.add(new Limit(Lane.FILTERED, obstacle)));
+        if (!service.hasDirectLane()) {
+            limits.add(new Limit(Lane.FILTERED, JETTY_CONNECTOR));
+        }
+        chain.obstacles().forEach(obstacle -> limits.add(new Limit(Lane.FILTERED, obstacle)));
         return limits;
     }
 

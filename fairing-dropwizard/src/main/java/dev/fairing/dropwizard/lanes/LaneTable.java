@@ -36,9 +36,10 @@ public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<Stri
     public static LaneTable of(Service service) {
         Lanes lanes = service.lanes();
         LaneRules rules = new LaneRules(service);
+        ServletChain chain = service.chain();
         List<Row> rows = lanes.destinations().stream()
                 .filter(route -> !route.isImplicit())
-                .map(route -> rowOf(service, rules, route))
+                .map(route -> rowOf(service, rules, chain, route))
                 .sorted(Comparator.comparing(Row::path)
                         .thenComparing(Row::method)
                         .thenComparing(Row::target))
@@ -48,9 +49,9 @@ public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<Stri
         return new LaneTable(allOnJersey, rows, counts(lanes, null));
     }
 
-    private static Row rowOf(Service service, LaneRules rules, Destination route) {
+    private static Row rowOf(Service service, LaneRules rules, ServletChain chain, Destination route) {
         String inContext = service.servletPath() + route.template() + (route.httpMethod() == null ? "/..." : "");
-        List<Reason> reasons = rules.limitsOf(route).stream()
+        List<Reason> reasons = rules.limitsOf(route, chain).stream()
                 .map(limit -> new Reason(
                         limit.lane().label(),
                         limit.obstacle().reason(),
@@ -61,7 +62,7 @@ public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<Stri
                 orRoot(service.contextPath() + inContext),
                 route.name(),
                 reasons.isEmpty() ? Lane.DIRECT.label() : reasons.get(0).lane,
-                reasons.isEmpty() ? filtersOf(service, orRoot(inContext)) : reasons.get(0).reason,
+                reasons.isEmpty() ? filtersOf(chain, orRoot(inContext)) : reasons.get(0).reason,
                 reasons,
                 counts(service.lanes(), route));
     }
@@ -70,8 +71,8 @@ public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<Stri
         return path.isEmpty() ? "/" : path;
     }
 
-    private static String filtersOf(Service service, String pathInContext) {
-        List<String> names = service.chain().orElseThrow().namesFor(pathInContext);
+    private static String filtersOf(ServletChain chain, String pathInContext) {
+        List<String> names = chain.namesFor(pathInContext);
         return names.isEmpty() ? "no servlet filter applies" : "runs " + String.join(", ", names);
     }
 

@@ -8,14 +8,15 @@ import io.dropwizard.core.server.DefaultServerFactory;
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
 import jakarta.servlet.Servlet;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.component.AbstractLifeCycle;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +86,7 @@ public final class Service extends AbstractLifeCycle {
         Supplier<ServletChain> current = () -> {
             ServletChain chain = surveyed.get();
             if (chain == null || chain.isOutdated()) {
-                chain = new ServletChain(this, connector, http);
+                chain = new ServletChain(this, connector.getServer(), http);
                 surveyed.set(chain);
             }
             return chain;
@@ -94,8 +95,22 @@ public final class Service extends AbstractLifeCycle {
         return current;
     }
 
-    /** That of the first connector with a direct lane, if there is one. */
-    Optional<ServletChain> chain() {
-        return chains.stream().findFirst().map(Supplier::get);
+    /** Whether a connector has a direct lane. */
+    boolean hasDirectLane() {
+        return !chains.isEmpty();
+    }
+
+    /** That of the first connector with a direct lane. If there is none, it is that of the first connector of all. */
+    ServletChain chain() {
+        if (hasDirectLane()) {
+            return chains.get(0).get();
+        }
+        Server server = context().getServer();
+        HttpConfiguration http = Arrays.stream(server.getConnectors())
+                .limit(1)
+                .flatMap(connector -> connector.getContainedBeans(HttpConfiguration.class).stream())
+                .findFirst()
+                .orElseGet(HttpConfiguration::new);
+        return new ServletChain(this, server, http);
     }
 }

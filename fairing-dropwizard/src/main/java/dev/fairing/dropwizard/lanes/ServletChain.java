@@ -15,7 +15,6 @@ import org.eclipse.jetty.ee10.servlet.ServletHandler;
 import org.eclipse.jetty.ee10.servlet.ServletHolder;
 import org.eclipse.jetty.ee10.servlet.ServletMapping;
 import org.eclipse.jetty.http.pathmap.MatchedResource;
-import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.ForwardedRequestCustomizer;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -30,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class ServletChain {
     static final String SERVLET_NAME = "jersey";
 
-    private final Server server;
     private final ServletContextHandler context;
     private final ServletHandler servlets;
     private final HttpConfiguration http;
@@ -50,8 +48,7 @@ public final class ServletChain {
     private final boolean hasOtherServlets;
     private final List<Obstacle> obstacles;
 
-    ServletChain(Service service, Connector connector, HttpConfiguration http) {
-        this.server = connector.getServer();
+    ServletChain(Service service, Server server, HttpConfiguration http) {
         this.context = service.context();
         this.servlets = context.getServletHandler();
         this.http = http;

@@ -10,6 +10,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.InputStream;
 import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.util.Attributes;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ public interface DirectAccess {
 
     /** Where the request leads, as it was sent. */
     Target target();
+
+    /** Whether the request beneath a servlet request is still the one that {@link #target} was found for. */
+    boolean isAsSent(Request seen);
 
     HttpFields headers();
 

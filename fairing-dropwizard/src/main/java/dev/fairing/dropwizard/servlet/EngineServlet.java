@@ -63,7 +63,10 @@ public final class EngineServlet extends JerseyServletContainer {
             return;
         }
         Lanes.Linked linked = lanes.linked();
-        if (direct != null && linked != null && request instanceof ServletApiRequest) {
+        if (direct != null
+                && linked != null
+                && request instanceof ServletApiRequest jettys
+                && direct.isAsSent(jettys.getRequest())) {
             // No filter has wrapped the request, so what the connector has looked up still holds.
             serve(linked, direct, direct.target(), request, response);
             return;
