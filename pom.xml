@@ -19,6 +19,7 @@
 
   <modules>
     <module>fairing-bom</module>
+    <module>shaded</module>
     <module>fairing-core</module>
     <module>testkit</module>
     <module>fairing-netty</module>
@@ -42,6 +43,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- True in the modules that are no library. -->
     <maven.install.skip>false</maven.install.skip>
+    <api.skip>${maven.install.skip}</api.skip>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <dropwizard.version>5.0.2</dropwizard.version>
     <netty.version>4.2.21.Final</netty.version>
@@ -141,6 +143,16 @@
         <groupId>com.google.protobuf</groupId>
         <artifactId>protobuf-java</artifactId>
         <version>${protobuf.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-shaded-netty</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-shaded-lettuce</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.fairing</groupId>
@@ -269,7 +281,7 @@
             <!-- Tests end before the optimising compiler would repay the core that it takes. -->
             <argLine>-XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
-              <io.netty.leakDetection.level>paranoid</io.netty.leakDetection.level>
+              <dev.fairing.shaded.io.netty.leakDetection.level>paranoid</dev.fairing.shaded.io.netty.leakDetection.level>
               <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>
             </systemPropertyVariables>
           </configuration>
@@ -423,7 +435,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.fairing</arg>
+                    <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.fairing -XepOpt:NullAway:UnannotatedSubPackages=dev.fairing.shaded</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -454,7 +466,7 @@
             <groupId>com.github.siom79.japicmp</groupId>
             <artifactId>japicmp-maven-plugin</artifactId>
             <configuration>
-              <skip>${maven.install.skip}</skip>
+              <skip>${api.skip}</skip>
               <oldVersion>
                 <file>
                   <path>${api.baseline}/${project.artifactId}.jar</path>

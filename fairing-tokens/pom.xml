@@ -26,9 +26,8 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.lettuce</groupId>
-      <artifactId>lettuce-core</artifactId>
-      <optional>true</optional>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-shaded-lettuce</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.fairing</groupId>

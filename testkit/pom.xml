@@ -37,8 +37,8 @@
       <scope>compile</scope>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-http2</artifactId>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-shaded-netty</artifactId>
     </dependency>
   </dependencies>
 </project>

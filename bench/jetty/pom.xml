@@ -45,8 +45,8 @@
       <!-- Only for its vitals page. -->
       <exclusions>
         <exclusion>
-          <groupId>io.netty</groupId>
-          <artifactId>*</artifactId>
+          <groupId>dev.fairing</groupId>
+          <artifactId>fairing-shaded-netty</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

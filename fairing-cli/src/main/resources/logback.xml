@@ -7,10 +7,11 @@
     </encoder>
   </appender>
   <logger name="dev.fairing" level="INFO"/>
+  <logger name="dev.fairing.shaded" level="WARN"/>
   <!-- OSHI warns of every sensor that a machine lacks, and the clients of every attempt in an outage that Fairing logs once. -->
   <logger name="oshi" level="OFF"/>
   <logger name="org.apache.kafka" level="OFF"/>
-  <logger name="io.lettuce" level="OFF"/>
+  <logger name="dev.fairing.shaded.io.lettuce" level="OFF"/>
   <logger name="com.datastax" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="errors"/>

@@ -147,8 +147,11 @@ class VerdictsTest {
         List<String> arguments = List.of(
                 ("load " + url + "/quick --rate 20000 --duration 3s --timeout 1s --threads 1 --json " + json + pid)
                         .split(" ", -1));
-        try (Jvm tool =
-                Jvm.start(folder, List.of("-Xint", "-Dio.netty.leakDetection.level=paranoid"), Main.class, arguments)) {
+        try (Jvm tool = Jvm.start(
+                folder,
+                List.of("-Xint", "-Ddev.fairing.shaded.io.netty.leakDetection.level=paranoid"),
+                Main.class,
+                arguments)) {
             tool.process().waitFor();
         }
         Run run = RunFiles.read(json);

@@ -2,11 +2,11 @@ package dev.fairing.netty;
 
 import static java.util.Objects.requireNonNull;
 
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelInitializer;
-import io.netty.handler.ssl.ApplicationProtocolNames;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.util.concurrent.EventExecutor;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.channel.ChannelInitializer;
+import dev.fairing.shaded.io.netty.handler.ssl.ApplicationProtocolNames;
+import dev.fairing.shaded.io.netty.handler.ssl.SslHandler;
+import dev.fairing.shaded.io.netty.util.concurrent.EventExecutor;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

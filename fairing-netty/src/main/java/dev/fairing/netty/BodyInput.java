@@ -1,7 +1,7 @@
 package dev.fairing.netty;
 
 import dev.fairing.core.exchange.RequestBodyException;
-import io.netty.buffer.ByteBuf;
+import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;

@@ -3,9 +3,9 @@ package dev.fairing.netty;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fairing.core.exchange.ResponseHead;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.handler.codec.http.HttpResponseStatus;
+import dev.fairing.shaded.io.netty.buffer.ByteBuf;
+import dev.fairing.shaded.io.netty.buffer.ByteBufAllocator;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

@@ -1,14 +1,14 @@
 package dev.fairing.netty;
 
 import dev.fairing.core.exchange.RequestBodyException;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.socket.ChannelInputShutdownEvent;
-import io.netty.channel.socket.DuplexChannel;
-import io.netty.handler.codec.http.DefaultHttpRequest;
-import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.handler.ssl.SslCloseCompletionEvent;
+import dev.fairing.shaded.io.netty.channel.ChannelHandler;
+import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
+import dev.fairing.shaded.io.netty.channel.socket.ChannelInputShutdownEvent;
+import dev.fairing.shaded.io.netty.channel.socket.DuplexChannel;
+import dev.fairing.shaded.io.netty.handler.codec.http.DefaultHttpRequest;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpContent;
+import dev.fairing.shaded.io.netty.handler.codec.http.LastHttpContent;
+import dev.fairing.shaded.io.netty.handler.ssl.SslCloseCompletionEvent;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;

@@ -3,10 +3,10 @@ package dev.fairing.netty;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.fairing.core.exchange.ResponseHead;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelOption;
+import dev.fairing.shaded.io.netty.buffer.ByteBuf;
+import dev.fairing.shaded.io.netty.buffer.Unpooled;
+import dev.fairing.shaded.io.netty.channel.ChannelFuture;
+import dev.fairing.shaded.io.netty.channel.ChannelOption;
 import java.util.Locale;
 
 /** Frames a reply for HTTP/1.1, and decides whether its connection lives on (RFC 9112, 6, 7 and 9). */

@@ -1,20 +1,20 @@
 package dev.fairing.netty;
 
 import dev.fairing.core.exchange.RequestBodyException;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
-import io.netty.handler.codec.http2.Http2CodecUtil;
-import io.netty.handler.codec.http2.Http2DataFrame;
-import io.netty.handler.codec.http2.Http2Error;
-import io.netty.handler.codec.http2.Http2Exception;
-import io.netty.handler.codec.http2.Http2HeadersFrame;
-import io.netty.handler.codec.http2.Http2ResetFrame;
-import io.netty.util.ReferenceCountUtil;
+import dev.fairing.shaded.io.netty.buffer.ByteBuf;
+import dev.fairing.shaded.io.netty.buffer.Unpooled;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.channel.ChannelFuture;
+import dev.fairing.shaded.io.netty.channel.ChannelHandler;
+import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
+import dev.fairing.shaded.io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2CodecUtil;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2DataFrame;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Error;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Exception;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2HeadersFrame;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2ResetFrame;
+import dev.fairing.shaded.io.netty.util.ReferenceCountUtil;
 
 /** One stream of an HTTP/2 connection, and its one exchange. Not reading it is what keeps its window closed. */
 @SuppressWarnings("FutureReturnValueIgnored")

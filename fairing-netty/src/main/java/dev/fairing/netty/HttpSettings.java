@@ -1,7 +1,7 @@
 package dev.fairing.netty;
 
 import dev.fairing.netty.workers.Workers;
-import io.netty.util.NetUtil;
+import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;

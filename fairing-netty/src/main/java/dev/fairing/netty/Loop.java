@@ -3,9 +3,7 @@ package dev.fairing.netty;
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.netty.workers.Workers;
-import io.netty.channel.EventLoop;
-import io.netty.util.concurrent.EventExecutor;
-import io.netty.util.internal.ThreadExecutorMap;
+import dev.fairing.shaded.io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +20,14 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Loop {
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+
+    private static final ClassValue<Boolean> NETTY_THREADS = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            return type != Thread.class
+                    && (type.getName().endsWith(".FastThreadLocalThread") || get(type.getSuperclass()));
+        }
+    };
 
     /** A connection or a stream, which the loop times and stops. */
     interface Member {
@@ -70,9 +76,13 @@ final class Loop {
         executor.terminationFuture().addListener(ended -> mirrors.close());
     }
 
-    /** Any Netty loop counts: a request may be resumed from that of another server, or of a client library. */
+    /**
+     * Any Netty thread counts: a request may be resumed from that of another server, or of a client library, which has
+     * a copy of Netty under another package name.
+     */
     static boolean onAnyEventLoop() {
-        return ThreadExecutorMap.currentExecutor() instanceof EventLoop;
+        Class<?> type = Thread.currentThread().getClass();
+        return type != Thread.class && NETTY_THREADS.get(type);
     }
 
     /** Runs a task on this loop, at once if the caller is on it. After the server has stopped, nothing is left to do. */

@@ -1,8 +1,8 @@
 package dev.fairing.netty;
 
-import io.netty.channel.Channel;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.util.NetUtil;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.handler.ssl.SslHandler;
+import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;

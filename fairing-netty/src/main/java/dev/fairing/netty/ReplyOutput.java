@@ -1,8 +1,8 @@
 package dev.fairing.netty;
 
 import dev.fairing.core.exchange.ResponseHead;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
+import dev.fairing.shaded.io.netty.channel.ChannelFuture;
+import dev.fairing.shaded.io.netty.channel.ChannelFutureListener;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -2,16 +2,16 @@ package dev.fairing.netty;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.embedded.EmbeddedChannel;
-import io.netty.handler.codec.http.HttpDecoderConfig;
-import io.netty.handler.codec.http.HttpMessage;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpRequestDecoder;
-import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.util.ByteProcessor;
+import dev.fairing.shaded.io.netty.buffer.ByteBuf;
+import dev.fairing.shaded.io.netty.buffer.ByteBufUtil;
+import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
+import dev.fairing.shaded.io.netty.channel.embedded.EmbeddedChannel;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpDecoderConfig;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpMessage;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpRequest;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpRequestDecoder;
+import dev.fairing.shaded.io.netty.handler.codec.http.LastHttpContent;
+import dev.fairing.shaded.io.netty.util.ByteProcessor;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,16 @@
 package dev.fairing.netty;
 
-import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
-import io.netty.handler.codec.http.EmptyHttpHeaders;
-import io.netty.handler.codec.http.HttpHeaderNames;
-import io.netty.handler.codec.http.HttpHeaders;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpUtil;
-import io.netty.handler.codec.http.TooLongHttpHeaderException;
-import io.netty.handler.codec.http.TooLongHttpLineException;
-import io.netty.handler.codec.http2.Http2Headers;
-import io.netty.util.AsciiString;
+import dev.fairing.shaded.io.netty.handler.codec.http.DefaultHttpHeadersFactory;
+import dev.fairing.shaded.io.netty.handler.codec.http.EmptyHttpHeaders;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpHeaderNames;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpHeaders;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpMethod;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpRequest;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpUtil;
+import dev.fairing.shaded.io.netty.handler.codec.http.TooLongHttpHeaderException;
+import dev.fairing.shaded.io.netty.handler.codec.http.TooLongHttpLineException;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Headers;
+import dev.fairing.shaded.io.netty.util.AsciiString;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.regex.Matcher;

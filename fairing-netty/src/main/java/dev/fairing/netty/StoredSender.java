@@ -2,10 +2,10 @@ package dev.fairing.netty;
 
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.StoredBody;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.DefaultFileRegion;
-import io.netty.channel.epoll.EpollSocketChannel;
+import dev.fairing.shaded.io.netty.buffer.Unpooled;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.channel.DefaultFileRegion;
+import dev.fairing.shaded.io.netty.channel.epoll.EpollSocketChannel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

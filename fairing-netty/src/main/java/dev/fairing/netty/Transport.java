@@ -1,22 +1,30 @@
 package dev.fairing.netty;
 
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
+import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
+import dev.fairing.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
+import dev.fairing.shaded.io.netty.channel.epoll.Epoll;
+import dev.fairing.shaded.io.netty.channel.epoll.EpollIoHandler;
+import dev.fairing.shaded.io.netty.channel.epoll.EpollServerSocketChannel;
+import dev.fairing.shaded.io.netty.channel.epoll.EpollSocketChannel;
+import dev.fairing.shaded.io.netty.channel.nio.NioIoHandler;
+import dev.fairing.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
+import dev.fairing.shaded.io.netty.channel.socket.nio.NioSocketChannel;
+import dev.fairing.shaded.io.netty.util.ResourceLeakDetector;
+import dev.fairing.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import javax.net.ssl.SSLEngine;
 
 /** The sockets of all of Fairing: epoll where it loads, and NIO elsewhere. */
 public final class Transport {
     private static final boolean EPOLL = Epoll.isAvailable();
+
+    static {
+        // Netty's search for leaked buffers costs a few percent of a request. Only Fairing uses this copy of Netty.
+        if (System.getProperty("dev.fairing.shaded.io.netty.leakDetection.level") == null) {
+            ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+        }
+    }
 
     private Transport() {}
 
@@ -31,7 +39,7 @@ public final class Transport {
         return EPOLL ? EpollSocketChannel.class : NioSocketChannel.class;
     }
 
-    public static Class<? extends io.netty.channel.ServerChannel> server() {
+    public static Class<? extends dev.fairing.shaded.io.netty.channel.ServerChannel> server() {
         return EPOLL ? EpollServerSocketChannel.class : NioServerSocketChannel.class;
     }
 

@@ -4,8 +4,8 @@ import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.core.exchange.StoredBody;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.channel.ChannelHandler;
 import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 

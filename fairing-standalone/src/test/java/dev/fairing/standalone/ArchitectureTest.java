@@ -46,7 +46,7 @@ class ArchitectureTest {
                         "dev.fairing.netty..",
                         "dev.fairing.core.exchange",
                         "java..",
-                        "io.netty..",
+                        "dev.fairing.shaded.io.netty..",
                         "javax.net.ssl",
                         "com.sun.management",
                         "org.HdrHistogram",

@@ -2,7 +2,7 @@ package dev.fairing.tokens;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.netty.channel.EventLoop;
+import dev.fairing.shaded.io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;

@@ -2,11 +2,11 @@ package dev.fairing.tokens;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.lettuce.core.api.async.RedisAsyncCommands;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.output.ArrayOutput;
-import io.lettuce.core.protocol.CommandArgs;
-import io.lettuce.core.protocol.ProtocolKeyword;
+import dev.fairing.shaded.io.lettuce.core.api.async.RedisAsyncCommands;
+import dev.fairing.shaded.io.lettuce.core.codec.ByteArrayCodec;
+import dev.fairing.shaded.io.lettuce.core.output.ArrayOutput;
+import dev.fairing.shaded.io.lettuce.core.protocol.CommandArgs;
+import dev.fairing.shaded.io.lettuce.core.protocol.ProtocolKeyword;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;

@@ -5,29 +5,27 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.fairing.netty.Transport;
-import io.lettuce.core.ClientOptions;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisURI;
-import io.lettuce.core.SocketOptions;
-import io.lettuce.core.SslOptions;
-import io.lettuce.core.TimeoutOptions;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.cluster.ClusterClientOptions;
-import io.lettuce.core.cluster.RedisClusterClient;
-import io.lettuce.core.cluster.RedisClusterURIUtil;
-import io.lettuce.core.codec.ByteArrayCodec;
-import io.lettuce.core.codec.StringCodec;
-import io.lettuce.core.output.ArrayOutput;
-import io.lettuce.core.protocol.CommandType;
-import io.lettuce.core.protocol.ProtocolVersion;
-import io.lettuce.core.resource.ClientResources;
-import io.lettuce.core.resource.EventLoopGroupProvider;
-import io.lettuce.core.resource.Transports;
-import io.netty.channel.EventLoop;
-import io.netty.channel.EventLoopGroup;
-import io.netty.util.concurrent.EventExecutorGroup;
-import io.netty.util.concurrent.ImmediateEventExecutor;
+import dev.fairing.shaded.io.lettuce.core.ClientOptions;
+import dev.fairing.shaded.io.lettuce.core.RedisClient;
+import dev.fairing.shaded.io.lettuce.core.RedisURI;
+import dev.fairing.shaded.io.lettuce.core.SocketOptions;
+import dev.fairing.shaded.io.lettuce.core.SslOptions;
+import dev.fairing.shaded.io.lettuce.core.TimeoutOptions;
+import dev.fairing.shaded.io.lettuce.core.api.StatefulRedisConnection;
+import dev.fairing.shaded.io.lettuce.core.cluster.ClusterClientOptions;
+import dev.fairing.shaded.io.lettuce.core.cluster.RedisClusterClient;
+import dev.fairing.shaded.io.lettuce.core.cluster.RedisClusterURIUtil;
+import dev.fairing.shaded.io.lettuce.core.codec.ByteArrayCodec;
+import dev.fairing.shaded.io.lettuce.core.codec.StringCodec;
+import dev.fairing.shaded.io.lettuce.core.output.ArrayOutput;
+import dev.fairing.shaded.io.lettuce.core.protocol.CommandType;
+import dev.fairing.shaded.io.lettuce.core.protocol.ProtocolVersion;
+import dev.fairing.shaded.io.lettuce.core.resource.ClientResources;
+import dev.fairing.shaded.io.lettuce.core.resource.EventLoopGroupProvider;
+import dev.fairing.shaded.io.netty.channel.EventLoop;
+import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
+import dev.fairing.shaded.io.netty.util.concurrent.EventExecutorGroup;
+import dev.fairing.shaded.io.netty.util.concurrent.ImmediateEventExecutor;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
@@ -77,11 +75,9 @@ final class RedisAccess implements AutoCloseable {
                 .build();
         ClientResources.Builder shared = ClientResources.builder()
                 .computationThreadPoolSize(1)
-                .commandLatencyRecorder(io.lettuce.core.metrics.CommandLatencyRecorder.disabled());
-        // Lettuce prefers kqueue or io_uring if the application brings them, and then needs loops of its own.
-        if (Transports.socketChannelClass() == Transport.client()) {
-            shared.eventLoopGroupProvider(new Lent(loop));
-        }
+                .commandLatencyRecorder(dev.fairing.shaded.io.lettuce.core.metrics.CommandLatencyRecorder.disabled())
+                .eventLoopGroupProvider(new Lent(loop));
+
         resources = shared.build();
         client = RedisClient.create(resources);
         client.setOptions(options);
@@ -219,13 +215,14 @@ final class RedisAccess implements AutoCloseable {
         }
 
         @Override
-        public io.netty.util.concurrent.Future<Boolean> release(
+        public dev.fairing.shaded.io.netty.util.concurrent.Future<Boolean> release(
                 EventExecutorGroup group, long quiet, long timeout, TimeUnit unit) {
             return shutdown(quiet, timeout, unit);
         }
 
         @Override
-        public io.netty.util.concurrent.Future<Boolean> shutdown(long quiet, long timeout, TimeUnit unit) {
+        public dev.fairing.shaded.io.netty.util.concurrent.Future<Boolean> shutdown(
+                long quiet, long timeout, TimeUnit unit) {
             return ImmediateEventExecutor.INSTANCE.newSucceededFuture(true);
         }
     }

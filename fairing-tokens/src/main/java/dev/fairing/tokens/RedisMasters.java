@@ -3,12 +3,12 @@ package dev.fairing.tokens;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fairing.core.exchange.Causes;
-import io.lettuce.core.RedisURI;
-import io.lettuce.core.cluster.RedisClusterClient;
-import io.lettuce.core.cluster.SlotHash;
-import io.lettuce.core.cluster.models.partitions.Partitions;
-import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
-import io.netty.channel.EventLoop;
+import dev.fairing.shaded.io.lettuce.core.RedisURI;
+import dev.fairing.shaded.io.lettuce.core.cluster.RedisClusterClient;
+import dev.fairing.shaded.io.lettuce.core.cluster.SlotHash;
+import dev.fairing.shaded.io.lettuce.core.cluster.models.partitions.Partitions;
+import dev.fairing.shaded.io.lettuce.core.cluster.models.partitions.RedisClusterNode;
+import dev.fairing.shaded.io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -3,8 +3,8 @@ package dev.fairing.tokens;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fairing.core.exchange.Causes;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
+import dev.fairing.shaded.io.netty.handler.ssl.SslContext;
+import dev.fairing.shaded.io.netty.handler.ssl.SslContextBuilder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

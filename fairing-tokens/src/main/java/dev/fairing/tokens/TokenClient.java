@@ -4,8 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.netty.Transport;
-import io.netty.channel.EventLoop;
-import io.netty.channel.EventLoopGroup;
+import dev.fairing.shaded.io.netty.channel.EventLoop;
+import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
 import java.net.InetSocketAddress;
 import java.security.SecureRandom;
 import java.time.Duration;

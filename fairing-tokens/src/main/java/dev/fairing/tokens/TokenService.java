@@ -6,8 +6,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.netty.Transport;
-import io.netty.channel.EventLoop;
-import io.netty.channel.EventLoopGroup;
+import dev.fairing.shaded.io.netty.channel.EventLoop;
+import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -65,9 +65,9 @@ public final class TokenService implements Tokens {
             if (log != null) {
                 stops.push(log::close);
             }
-            stops.push(() -> group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly());
+            stops.push(() -> stop(group));
             store = settings.redis != null
-                    ? inRedis(settings)
+                    ? new RedisStore(loop, settings)
                     : new MemoryStore(
                             requireNonNullElse(
                                     settings.maxBytes, Runtime.getRuntime().maxMemory() / 2),
@@ -79,17 +79,14 @@ public final class TokenService implements Tokens {
             awaitStore();
         } catch (RuntimeException e) {
             close();
-            group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+            stop(group);
             throw e;
         }
     }
 
-    private Store inRedis(TokenServiceBuilder settings) {
-        try {
-            return new RedisStore(loop, settings);
-        } catch (NoClassDefFoundError missing) {
-            throw new IllegalStateException("Redis needs io.lettuce:lettuce-core on the class path", missing);
-        }
+    @SuppressWarnings("FutureReturnValueIgnored") // It has been waited for.
+    private static void stop(EventLoopGroup group) {
+        group.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
     }
 
     /** The first call also loads much code, which a short deadline may not allow for. */

@@ -35,7 +35,7 @@ public final class TokenServiceBuilder {
     TokenServiceBuilder() {}
 
     /**
-     * Keeps the stocks in Redis 7 or Valkey, which needs {@code io.lettuce:lettuce-core}. The URI is like {@code
+     * Keeps the stocks in Redis 7 or Valkey. The URI is like {@code
      * redis://HOST:PORT} for one node or any of a cluster, or {@code redis-sentinel://HOST:PORT,HOST:PORT#MASTER}.
      * With {@code rediss} it speaks TLS. Default: in memory.
      */

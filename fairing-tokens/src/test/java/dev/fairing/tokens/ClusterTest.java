@@ -6,9 +6,9 @@ import static dev.fairing.tokens.TokenRequest.register;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fairing.shaded.io.lettuce.core.cluster.SlotHash;
 import dev.fairing.testkit.Ports;
 import dev.fairing.testkit.Redis;
-import io.lettuce.core.cluster.SlotHash;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

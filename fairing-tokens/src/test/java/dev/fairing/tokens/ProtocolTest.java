@@ -12,13 +12,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
+import dev.fairing.shaded.io.netty.buffer.ByteBuf;
+import dev.fairing.shaded.io.netty.buffer.Unpooled;
+import dev.fairing.shaded.io.netty.channel.embedded.EmbeddedChannel;
+import dev.fairing.shaded.io.netty.handler.codec.CorruptedFrameException;
 import dev.fairing.tokens.wire.Frames;
 import dev.fairing.tokens.wire.Proto.Request;
 import dev.fairing.tokens.wire.Proto.Response;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.embedded.EmbeddedChannel;
-import io.netty.handler.codec.CorruptedFrameException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,9 +2,9 @@ package dev.fairing.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.util.ResourceLeakDetector;
+import dev.fairing.shaded.io.netty.buffer.ByteBufAllocator;
+import dev.fairing.shaded.io.netty.buffer.ByteBufUtil;
+import dev.fairing.shaded.io.netty.util.ResourceLeakDetector;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;

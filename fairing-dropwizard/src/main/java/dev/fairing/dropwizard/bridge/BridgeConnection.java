@@ -1,8 +1,8 @@
 package dev.fairing.dropwizard.bridge;
 
 import dev.fairing.netty.WireExchange;
-import io.netty.channel.Channel;
-import io.netty.util.AttributeKey;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.util.AttributeKey;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,9 +1,9 @@
 package dev.fairing.dropwizard.bridge;
 
 import dev.fairing.netty.WireExchange;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
+import dev.fairing.shaded.io.netty.buffer.Unpooled;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.channel.ChannelFutureListener;
 import java.net.SocketAddress;
 import java.util.HexFormat;
 import javax.net.ssl.SSLSession;

@@ -1,16 +1,16 @@
 package dev.fairing.load.address;
 
 import dev.fairing.load.run.LoadException;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.ssl.ApplicationProtocolConfig;
-import io.netty.handler.ssl.ApplicationProtocolNames;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslHandler;
-import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.channel.ChannelHandler;
+import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
+import dev.fairing.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
+import dev.fairing.shaded.io.netty.handler.ssl.ApplicationProtocolConfig;
+import dev.fairing.shaded.io.netty.handler.ssl.ApplicationProtocolNames;
+import dev.fairing.shaded.io.netty.handler.ssl.SslContext;
+import dev.fairing.shaded.io.netty.handler.ssl.SslContextBuilder;
+import dev.fairing.shaded.io.netty.handler.ssl.SslHandler;
+import dev.fairing.shaded.io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -112,7 +112,7 @@ public final class Endpoint {
     }
 
     private static String refusal(Throwable failure) {
-        if (failure instanceof io.netty.handler.ssl.NotSslRecordException) {
+        if (failure instanceof dev.fairing.shaded.io.netty.handler.ssl.NotSslRecordException) {
             return "the server does not speak TLS on this port";
         }
         return "TLS failed: " + LoadException.reason(failure)

@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.load.generator.Tally.Outcome;
-import io.netty.channel.EventLoop;
+import dev.fairing.shaded.io.netty.channel.EventLoop;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.fairing.load.generator;
 
-import io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.channel.Channel;
 import java.net.InetSocketAddress;
 
 /** What the generator speaks to a server. Any event loop may call it. */

@@ -3,10 +3,10 @@ package dev.fairing.load.http;
 import dev.fairing.load.address.Endpoint;
 import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Protocol;
-import io.netty.channel.Channel;
-import io.netty.handler.codec.http2.Http2FrameCodecBuilder;
-import io.netty.handler.ssl.ApplicationProtocolNames;
-import io.netty.util.NetUtil;
+import dev.fairing.shaded.io.netty.channel.Channel;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2FrameCodecBuilder;
+import dev.fairing.shaded.io.netty.handler.ssl.ApplicationProtocolNames;
+import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.util.List;
 

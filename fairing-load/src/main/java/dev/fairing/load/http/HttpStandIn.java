@@ -2,14 +2,14 @@ package dev.fairing.load.http;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.http2.DefaultHttp2DataFrame;
-import io.netty.handler.codec.http2.DefaultHttp2Headers;
-import io.netty.handler.codec.http2.DefaultHttp2HeadersFrame;
-import io.netty.handler.codec.http2.Http2HeadersFrame;
+import dev.fairing.shaded.io.netty.buffer.ByteBuf;
+import dev.fairing.shaded.io.netty.buffer.Unpooled;
+import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
+import dev.fairing.shaded.io.netty.channel.SimpleChannelInboundHandler;
+import dev.fairing.shaded.io.netty.handler.codec.http2.DefaultHttp2DataFrame;
+import dev.fairing.shaded.io.netty.handler.codec.http2.DefaultHttp2Headers;
+import dev.fairing.shaded.io.netty.handler.codec.http2.DefaultHttp2HeadersFrame;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2HeadersFrame;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -44,6 +44,7 @@ enum Layer {
             "dev.fairing.dropwizard.requestlog."),
     TRANSPORT(
             "io.netty.",
+            "dev.fairing.shaded.io.netty.",
             "org.eclipse.jetty.",
             "org.apache.catalina.",
             "org.apache.coyote.",
@@ -54,7 +55,9 @@ enum Layer {
             "org.glassfish.grizzly.",
             "sun.net.httpserver.",
             "dev.fairing.netty.",
-            "dev.fairing.dropwizard.connector."),
+            "dev.fairing.dropwizard.connector.",
+            "dev.fairing.dropwizard.bridge.",
+            "dev.fairing.dropwizard.direct."),
     FRAMEWORK(
             "org.glassfish.",
             "org.jvnet.hk2.",

@@ -2,7 +2,6 @@ package dev.fairing.bench.tokens;
 
 import dev.fairing.bench.resources.Setup;
 import dev.fairing.bench.resources.Stock;
-import dev.fairing.netty.Transport;
 import dev.fairing.tokens.wire.Proto.Request;
 import dev.fairing.tokens.wire.Proto.Response;
 import io.lettuce.core.ClientOptions;
@@ -19,7 +18,10 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.handler.codec.protobuf.ProtobufDecoder;
 import io.netty.handler.codec.protobuf.ProtobufEncoder;
 import io.netty.handler.codec.protobuf.ProtobufVarint32FrameDecoder;
@@ -56,8 +58,8 @@ public final class ScriptEach extends SimpleChannelInboundHandler<Request> {
         StatefulRedisConnection<String, String> connection = client.connect();
         String script = connection.sync().scriptLoad(Stock.TAKE_ONE);
         new ServerBootstrap()
-                .group(Transport.loops(1, "takes", false))
-                .channel(Transport.server())
+                .group(new MultiThreadIoEventLoopGroup(1, EpollIoHandler.newFactory()))
+                .channel(EpollServerSocketChannel.class)
                 .childHandler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {
