@@ -40,6 +40,8 @@
   </modules>
 
   <properties>
+    <opentelemetry-agent.version>2.34.0</opentelemetry-agent.version>
+    <datadog-agent.version>1.68.1</datadog-agent.version>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- True in the modules that are no library. -->
     <maven.install.skip>false</maven.install.skip>

@@ -122,6 +122,41 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
+      <plugin>
+        <!-- The tests start services with these agents, which must stay off the class path. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>classpath</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>agents</id>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/agents</outputDirectory>
+              <skip>${skipTests}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.opentelemetry.javaagent</groupId>
+                  <artifactId>opentelemetry-javaagent</artifactId>
+                  <version>${opentelemetry-agent.version}</version>
+                  <destFileName>opentelemetry.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.datadoghq</groupId>
+                  <artifactId>dd-java-agent</artifactId>
+                  <version>${datadog-agent.version}</version>
+                  <destFileName>datadog.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -1,26 +1,9 @@
 package dev.fairing.dropwizard;
 
-import dev.fairing.dropwizard.jersey.Pins;
-import dev.fairing.dropwizard.lanes.HandlerSurvey;
-import dev.fairing.dropwizard.lanes.LaneTable;
-import dev.fairing.dropwizard.lanes.Lanes;
-import dev.fairing.dropwizard.lanes.LanesServlet;
-import dev.fairing.dropwizard.lanes.Service;
-import dev.fairing.dropwizard.metrics.RequestTimers;
-import dev.fairing.dropwizard.requestlog.FastRequestLog;
-import dev.fairing.dropwizard.servlet.EngineServlet;
-import dev.fairing.netty.vitals.Vitals;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.ConfiguredBundle;
 import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
-import io.dropwizard.jersey.setup.JerseyServletContainer;
-import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
-import jakarta.servlet.Servlet;
-import org.eclipse.jetty.server.Server;
-import org.eclipse.jetty.util.component.LifeCycle;
-import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -31,14 +14,26 @@ import org.slf4j.LoggerFactory;
  * bootstrap.addBundle(new FairingBundle());
  * }</pre>
  *
- * <p>With {@code -Dfairing.enabled=false} it does nothing.
+ * <p>With {@code -Dfairing.enabled=false} it serves nothing, and adds only its health check and the page {@code
+ * /fairing-vitals}.
  */
 public final class FairingBundle implements ConfiguredBundle<Configuration> {
-    private static final Logger LOG = LoggerFactory.getLogger(FairingBundle.class);
+
     private static final String ENABLED = "fairing.enabled";
 
-    /** Makes a bundle, which has no settings of its own. */
-    public FairingBundle() {}
+    /**
+     * Makes a bundle, which has no settings of its own.
+     *
+     * @throws IllegalStateException in a version of Dropwizard before 5
+     */
+    public FairingBundle() {
+        // Dropwizard 5 is the first to have Jetty 12, and so this handler.
+        if (Configuration.class.getResource("/io/dropwizard/request/logging/LogbackAccessRequestLogAwareHandler.class")
+                == null) {
+            throw new IllegalStateException(
+                    "Fairing needs Dropwizard 5.0.0 or later, and this service has an older one. Upgrade Dropwizard, or remove Fairing.");
+        }
+    }
 
     static boolean isEnabled() {
         String value = System.getProperty(ENABLED, "true").strip();
@@ -57,45 +52,11 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
 
     @Override
     public void run(Configuration configuration, Environment environment) {
-        if (!isEnabled()) {
-            LOG.info("Fairing is off, as -D{} is false", ENABLED);
-            return;
-        }
-        ThreadNames.dropUnlessLogged(configuration);
-        Lanes lanes = new Lanes(new Pins(OnJersey.class, System.getProperty(Pins.PROPERTY, "")));
-        EngineServlet servlet = new EngineServlet(environment.jersey().getResourceConfig(), lanes);
-        Servlet stock = environment.getJerseyServletContainer();
-        if (stock != null && stock.getClass() == JerseyServletContainer.class) {
-            environment.jersey().replace(resources -> servlet);
-        }
-        Service service = new Service(configuration, environment, lanes, servlet);
-        environment.lifecycle().manage(service);
-        environment.admin().addServlet("fairing", new LanesServlet(service)).addMapping("/fairing");
-        environment
-                .admin()
-                .addServlet("fairing-vitals", new VitalsServlet(service.vitals()))
-                .addMapping(Vitals.PATH);
-        environment.lifecycle().addEventListener(new LifeCycle.Listener() {
-            @Override
-            public void lifeCycleStarting(LifeCycle server) {
-                prepare((Server) server, service);
-            }
-
-            @Override
-            public void lifeCycleStarted(LifeCycle server) {
-                LaneTable.of(service).log(LOG);
-            }
-        });
-    }
-
-    private static void prepare(Server server, Service service) {
-        FastRequestLog.install(server, service.settings().getRequestLogFactory(), service.vitals());
-        if (server.getThreadPool() instanceof QueuedThreadPool pool) {
-            service.vitals().addWorkers(pool::getUtilizedThreads, pool::getQueueSize, pool.getMaxThreads());
-        }
-        InstrumentedEE10Handler measuring = new HandlerSurvey(server, service.context()).instrumented();
-        if (measuring != null) {
-            RequestTimers.quicken(service.metrics(), measuring, service.metricPrefix(measuring));
+        if (isEnabled()) {
+            Installation.serve(configuration, environment);
+        } else {
+            LoggerFactory.getLogger(FairingBundle.class).info("Fairing is off, as -D{} is false", ENABLED);
+            Installation.onlyWatch(environment);
         }
     }
 }

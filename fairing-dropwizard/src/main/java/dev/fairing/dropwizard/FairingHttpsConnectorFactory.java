@@ -1,6 +1,5 @@
 package dev.fairing.dropwizard;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.fairing.dropwizard.connector.ConnectorKeys;
@@ -9,8 +8,6 @@ import dev.fairing.dropwizard.connector.NettyConnector;
 import io.dropwizard.jetty.HttpsConnectorFactory;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotNull;
-import jakarta.validation.constraints.Size;
-import java.util.List;
 import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.Server;
@@ -27,14 +24,11 @@ public final class FairingHttpsConnectorFactory extends HttpsConnectorFactory {
     @Valid
     private ConnectorLimits limits = new ConnectorLimits();
 
+    @JsonProperty
+    private boolean http2 = true;
+
     /** Starts from the defaults of {@code type: https}. */
     public FairingHttpsConnectorFactory() {}
-
-    @JsonIgnore
-    @Size(max = 0, message = "${validatedValue}" + ConnectorKeys.REFUSAL)
-    List<String> getKeys() {
-        return FairingBundle.isEnabled() ? ConnectorKeys.refused(this) : List.of();
-    }
 
     @Override
     protected ServerConnector buildConnector(
@@ -45,6 +39,8 @@ public final class FairingHttpsConnectorFactory extends HttpsConnectorFactory {
             @Nullable ThreadPool threads,
             ConnectionFactory... protocols) {
         ServerConnector stock = super.buildConnector(server, scheduler, buffers, name, threads, protocols);
-        return FairingBundle.isEnabled() ? NettyConnector.inPlaceOf(stock, this, limits, httpConnections()) : stock;
+        return FairingBundle.isEnabled()
+                ? NettyConnector.inPlaceOf(stock, new ConnectorKeys(this, limits, http2, httpConnections()))
+                : stock;
     }
 }

@@ -70,7 +70,10 @@ class HttpCasesTest extends ServiceTest {
         }
 
         @GET
-        public StreamingOutput pour(@QueryParam("n") long n) {
+        public StreamingOutput pour(@QueryParam("n") long n, @QueryParam("interrupt") boolean interrupt) {
+            if (interrupt) {
+                Thread.currentThread().interrupt();
+            }
             return out -> {
                 try {
                     for (byte[] piece = new byte[1 << 16]; written.get() < n; written.addAndGet(piece.length)) {
@@ -163,6 +166,16 @@ class HttpCasesTest extends ServiceTest {
                             .body())
                     .isEqualTo(Integer.toString(size));
         }
+    }
+
+    @Test
+    void aResourceThatLeavesItsThreadInterruptedStillSendsItsWholeReply() {
+        // Jetty's own connector gives up such a reply if it has to wait for the client.
+        int size = transport == Transport.SERVLET ? 1 << 16 : 8 << 20;
+
+        assertThat(RawClient.call(port, "GET /streams?interrupt=true&n=" + size, null)
+                        .bytes())
+                .hasSize(size);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.fairing.dropwizard;
 
 import static dev.fairing.dropwizard.RunningService.yamlWith;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.Context;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -21,8 +23,14 @@ import java.net.http.HttpResponse;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocket;
+import org.eclipse.jetty.io.ssl.SslHandshakeListener;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +40,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The connector with TLS, and HTTP/2 on both lanes. */
@@ -150,8 +160,106 @@ class HttpsTest extends ServiceTest {
         assertThatThrownBy(() -> service.get("/text")).isInstanceOf(UncheckedIOException.class);
         RawClient.useTls(service.port(), keys.clientContext(client));
         assertThat(service.get("/client/cipher").text()).isEqualTo("TLS_AES_128_GCM_SHA256");
-        assertThatThrownBy(() -> startSecure(Way.CONNECTOR, "allowRenegotiation: false", null))
-                .hasMessageContaining("[allowRenegotiation] cannot be honoured");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"STOCK, true", "STOCK, false", "CONNECTOR, true", "CONNECTOR, false"})
+    void aClientMayRenegotiateOnlyIfThatIsAllowed(Way way, boolean allowed) throws Exception {
+        RunningService service =
+                startSecure(way, "supportedProtocols: [TLSv1.2]\nallowRenegotiation: " + allowed, null);
+        try (SSLSocket socket =
+                (SSLSocket) keys.clientContext(null).getSocketFactory().createSocket("localhost", service.port())) {
+            socket.startHandshake();
+            boolean served;
+            try {
+                socket.startHandshake();
+                socket.getOutputStream()
+                        .write(RawClient.request("GET /text", null).getBytes(UTF_8));
+                served = socket.getInputStream().read() == 'H';
+            } catch (IOException refused) {
+                served = false;
+            }
+            assertThat(served).isEqualTo(allowed);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STOCK", "CONNECTOR"})
+    void aClientsCertificateIsCheckedAgainstItsAddress(Way way) throws Exception {
+        RunningService service =
+                startSecure(way, "needClientAuth: true\nendpointIdentificationAlgorithm: HTTPS", client);
+
+        assertThat(service.get("/client").text()).isEqualTo("CN=client");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "http2: false",
+                "supportedCipherSuites: [TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256, TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256]"
+            })
+    void http2IsNotChosenWhenItIsOffOrTheCipherIsBarredFromIt(String setting) throws Exception {
+        RunningService service = startSecure(Way.CONNECTOR, setting, null);
+        HttpRequest request = HttpRequest.newBuilder(
+                        URI.create("https://localhost:" + service.port() + "/client/servlet"))
+                .build();
+
+        assertThat(HttpClient.newBuilder()
+                        .sslContext(keys.clientContext(null))
+                        .build()
+                        .send(request, HttpResponse.BodyHandlers.ofString())
+                        .body())
+                .startsWith("HTTP/1.1 ");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STOCK", "CONNECTOR"})
+    void aHandshakeListenerHearsOfEachHandshakeAndCanRefuseTheClient(Way way) throws Exception {
+        BlockingQueue<String> heard = new LinkedBlockingQueue<>();
+        AtomicBoolean refusing = new AtomicBoolean();
+        RunningService service = startSecure(
+                way,
+                "",
+                null,
+                environment -> environment
+                        .lifecycle()
+                        .addServerLifecycleListener(server ->
+                                server.getConnectors()[0].addBean(new SslHandshakeListener() {
+                                    @Override
+                                    public void handshakeSucceeded(Event event) throws SSLException {
+                                        heard.add(event.getSSLEngine()
+                                                        .getSession()
+                                                        .getProtocol() + " "
+                                                + event.getEndPoint().getRemoteSocketAddress());
+                                        if (refusing.get()) {
+                                            throw new SSLException("Not this client");
+                                        }
+                                    }
+
+                                    @Override
+                                    public void handshakeFailed(Event event, Throwable failure) {
+                                        heard.add("failed");
+                                    }
+                                })));
+
+        assertThat(service.get("/text").status()).isEqualTo(200);
+        assertThat(heard.take()).startsWith("TLSv1.3 /127.0.0.1:");
+        RawClient.useTls(service.port(), null);
+        assertThatThrownBy(() -> service.get("/text").status()).isInstanceOf(RuntimeException.class);
+        assertThat(heard.take()).isEqualTo("failed");
+        RawClient.useTls(service.port(), keys.clientContext(null));
+        refusing.set(true);
+        assertThatThrownBy(() -> service.get("/held")).isInstanceOf(UncheckedIOException.class);
+        assertThat(sample.entered.availablePermits()).isZero();
+    }
+
+    @Test
+    void anUnusualRequestIsStillSecureWhenJettyHasTakenItsConnection() throws Exception {
+        try (RawClient raw = new RawClient(startSecure(Way.CONNECTOR, "", null).port())) {
+            assertThat(raw.send("GET /where HTTP/1.0\nHost: test\n\n").read().summary())
+                    .isEqualTo("200 https://test/ where true");
+            assertThat(raw.isClosedByServer()).isTrue();
+        }
     }
 
     @Test

@@ -1,8 +1,10 @@
 package dev.fairing.dropwizard;
 
 import dev.fairing.NonBlocking;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -41,10 +43,23 @@ public class Sample {
         return body;
     }
 
+    @POST
+    @Path("text")
+    public String post(String body) {
+        return body;
+    }
+
     @GET
     @Path("where")
     public String where(@Context UriInfo uri, @Context SecurityContext security) {
         return uri.getBaseUri() + " " + uri.getPath() + " " + security.isSecure();
+    }
+
+    @GET
+    @Path("remote")
+    public String remote(@Context HttpServletRequest request) {
+        return request.getRemoteAddr() + ":" + request.getRemotePort() + " " + request.getLocalAddr() + ":"
+                + request.getLocalPort();
     }
 
     @GET

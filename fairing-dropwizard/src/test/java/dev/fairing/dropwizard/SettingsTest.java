@@ -8,23 +8,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.codahale.metrics.Counter;
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.fairing.dropwizard.connector.NettyConnector;
 import dev.fairing.testkit.RawClient;
 import io.dropwizard.jackson.Jackson;
 import io.dropwizard.jetty.HttpConnectorFactory;
 import io.dropwizard.lifecycle.Managed;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.NetworkConnector;
@@ -206,66 +203,6 @@ class SettingsTest extends ServiceTest {
     }
 
     @Test
-    void aStopAnswersAndLogsTheRequestsInFlightEvenIfTheyNeedJettysErrorPage() throws Exception {
-        RunningService service = start(Way.CONNECTOR, YAML);
-        int port = service.port();
-        try (RawClient plain = new RawClient(port).send(RawClient.request("GET /held", null));
-                RawClient error = new RawClient(port).send(RawClient.request("GET /held?status=404", null));
-                RawClient bridged = new RawClient(port).send(RawClient.request("GET /%68eld/../held", null))) {
-            bridged.read();
-            sample.entered.acquire(2);
-            CompletableFuture<Void> stopped = CompletableFuture.runAsync(service::close);
-            assertThat(bridged.isClosedByServer()).isTrue();
-            assertThatThrownBy(() -> new RawClient(port).close()).hasCauseInstanceOf(ConnectException.class);
-            sample.release.release(2);
-            assertThat(plain.read().summary()).isEqualTo("200 released");
-            assertThat(error.read().summary()).startsWith("404 <html>");
-            plain.shutdownOutput();
-            error.shutdownOutput();
-            stopped.get();
-        }
-        assertThat(service.logLines()).hasSize(3);
-    }
-
-    @Test
-    void aRequestIsCutOffAfterTheGracePeriod() throws Exception {
-        RunningService service = start(Way.CONNECTOR, yamlWith("server", "shutdownGracePeriod: 200ms"));
-        try (RawClient client = new RawClient(service.port()).send(RawClient.request("GET /held", null))) {
-            sample.entered.acquire();
-            outlastGracePeriod(service);
-            assertThat(client.isClosedByServer()).isTrue();
-        }
-        assertThat(service.logLines()).singleElement().asString().contains("\"GET /held HTTP/1.1\" 503");
-    }
-
-    @Test
-    void aRequestThatWasCutOffIsNotLoggedOrCountedAgainForJettysErrorPage() throws Exception {
-        RunningService service =
-                start(Way.CONNECTOR, yamlWith("server", "shutdownGracePeriod: 200ms\nmetricPrefix: web"));
-        Counter active = service.environment().metrics().counter("web.active-requests");
-        try (RawClient client = new RawClient(service.port()).send(RawClient.request("GET /held?status=404", null))) {
-            sample.entered.acquire();
-            assertThat(active.getCount()).isOne();
-            CompletableFuture<Void> stopped = CompletableFuture.runAsync(() -> outlastGracePeriod(service));
-            assertThat(client.isClosedByServer()).isTrue();
-            await().pollInterval(Duration.ofMillis(10)).until(() -> active.getCount() == 0);
-            sample.release.release();
-            stopped.get();
-        }
-        assertThat(service.logLines()).singleElement().asString().contains("HTTP/1.1\" 503");
-        assertThat(active.getCount()).isZero();
-    }
-
-    private static void outlastGracePeriod(RunningService service) {
-        try {
-            service.close();
-        } catch (RuntimeException e) {
-            // Jetty reports a grace period that has run out, if it notices before the connector does.
-            assertThat(e).hasRootCauseInstanceOf(TimeoutException.class);
-        }
-    }
-
-    @Test
     void jettysMetricsKeepTheirPrefixAndLevel() {
         RunningService service =
                 start(Way.CONNECTOR, yamlWith("server", "metricPrefix: web\nresponseMeteredLevel: DETAILED"));
@@ -286,24 +223,57 @@ class SettingsTest extends ServiceTest {
             strings = {
                 "acceptorThreads: 2",
                 "headerCacheSize: 1KiB",
-                "httpCompliance: LEGACY",
-                "inheritChannel: true",
                 "inputBufferSize: 16KiB",
-                "minResponseDataPerSecond: 1KiB",
-                "useProxyProtocol: true"
+                "minResponseDataPerSecond: 1KiB"
             })
-    void aKeyThatCannotBeHonouredStopsStartUpByName(String key) {
-        assertThatThrownBy(() -> start(Way.CONNECTOR, yamlWith("connector", key)))
-                .hasMessageContaining("[" + key.split(":", -1)[0] + "] cannot be honoured");
+    void aKeyThatHasNoEffectIsNamedAtStartUp(String key) {
+        CapturedLog log = new CapturedLog(NettyConnector.class);
+
+        assertThat(start(Way.CONNECTOR, yamlWith("connector", key), log)
+                        .get("/text")
+                        .status())
+                .isEqualTo(200);
+        assertThat(log.warnings())
+                .singleElement()
+                .asString()
+                .contains("does not honour the key " + key.split(":", -1)[0]);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "PROXY TCP4 192.0.2.7 198.51.100.1 4711 443\r\n",
+                "PROXY TCP6 2001:db8::7 2001:db8::1 4711 443\r\n",
+                "\r\n\r\n\0\r\nQUIT\n\041\021\0\014\300\0\002\007\306\063\144\001\022\147\001\273"
+            })
+    void aProxyHeaderGivesTheClientsAddressToResourcesAndTheLog(String header) throws IOException {
+        List<String> seen = new ArrayList<>();
+        for (Way way : List.of(Way.STOCK, Way.CONNECTOR)) {
+            RunningService service = start(
+                    way, yamlWith("connector", "useProxyProtocol: true").replace("#appender", "logFormat: '%h %r'"));
+            try (RawClient client = new RawClient(service.port()).send(header)) {
+                List<String> replies = Stream.of("/text", "/remote", "/remote;bridged")
+                        .map(target -> client.send(RawClient.request("GET " + target, null))
+                                .read()
+                                .summary())
+                        .toList();
+                assertThat(service.get("/text").status())
+                        .as("A connection without the header")
+                        .isEqualTo(200);
+                client.shutdownOutput();
+                seen.add(replies + " " + service.logLines().stream().sorted().toList());
+            }
+        }
+        assertThat(seen.get(1)).isEqualTo(seen.get(0)).containsPattern("200 (192.0.2.7|.2001:db8:.*7.):4711 ");
     }
 
     @Test
-    void everyKeyOfJettysConnectorIsHonouredOrRefused() {
+    void everyKeyOfJettysConnectorIsHonouredOrNamed() {
         Set<String> keys = Jackson.newObjectMapper()
                 .convertValue(new HttpConnectorFactory(), new TypeReference<Map<String, Object>>() {})
                 .keySet();
         assertThat(keys)
-                .as("A new key needs a decision in ConnectorKeys, and a line in the docs")
+                .as("A new key needs a decision in NettyConnector or Unhonoured, and a line in the docs")
                 .containsExactlyInAnyOrder(
                         "type",
                         "port",

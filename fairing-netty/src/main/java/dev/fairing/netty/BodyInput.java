@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * A request body on its way from the event loop, which appends, to the one thread that reads. When the buffer is full
  * the connection stops reading, so the client waits for the resource. The bytes are copied to the heap: a reader that
  * never finishes then pins no network buffer.
+ *
+ * <p>The body is read ahead of its resource only if the {@link QueueMemory} has room for that.
  */
 final class BodyInput extends InputStream {
     static final int BUFFER_SIZE = 64 * 1024;
@@ -21,13 +23,26 @@ final class BodyInput extends InputStream {
     /** How much of a body that nobody wants is read for the sake of keeping its carrier. */
     static final int MAX_DISCARDED = 1024 * 1024;
 
+    /** The buffer of a body for which no room was reserved, once its resource reads it. */
+    private static final int SMALL_BUFFER_SIZE = 8 * 1024;
+
+    private static final byte[] EMPTY = {};
+
     private final Carrier carrier;
+    private final Runnable outOfMemory;
     private final Runnable sendContinue;
     private final long declaredLength;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
 
-    private byte[] buffer = {};
+    private byte[] buffer = EMPTY;
+
+    /** With this many bytes in the buffer, the connection stops reading. It is 0 while nothing is wanted. */
+    private int fullSize;
+
+    /** What this body is counted for in the {@link QueueMemory}. */
+    private long counted;
+
     private int start;
     private int end;
     private long received;
@@ -41,16 +56,40 @@ final class BodyInput extends InputStream {
     private @Nullable Runnable onBuffered;
     private @Nullable Runnable onFull;
 
-    BodyInput(Carrier carrier, RequestHead head, Runnable sendContinue) {
+    /** @param outOfMemory runs on the loop if bytes have come that nobody has asked for, and there is no room for them */
+    BodyInput(Carrier carrier, RequestHead head, Runnable sendContinue, Runnable outOfMemory) {
+        this.outOfMemory = outOfMemory;
         this.carrier = carrier;
         this.sendContinue = sendContinue;
         this.declaredLength = head.bodyLength;
         this.awaitsContinue = head.expectsContinue;
+        int unasked = carrier.unaskedBytes(declaredLength);
+        long wanted = (long) largestBuffer() + (declaredLength >= 0 && declaredLength <= BUFFER_SIZE ? 0 : unasked);
+        if (carrier.loop.memory.reserve(wanted)) {
+            counted = wanted;
+            fullSize = BUFFER_SIZE;
+        } else {
+            count(unasked);
+            full = true;
+        }
+    }
+
+    /** A read can bring a buffer's worth to one that is nearly full. */
+    private int largestBuffer() {
+        return (int) Math.min(declaredLength < 0 ? Long.MAX_VALUE : declaredLength, 2 * BUFFER_SIZE);
+    }
+
+    private void count(long bytes) {
+        if (bytes != counted) {
+            carrier.loop.memory.add(bytes - counted);
+            counted = bytes;
+        }
     }
 
     /** On the loop. Returns false once too much has been discarded. */
     boolean append(ByteBuf bytes, boolean last) {
         int length = bytes.readableBytes();
+        boolean kept;
         lock.lock();
         try {
             received += length;
@@ -59,24 +98,49 @@ final class BodyInput extends InputStream {
             if (discardUntil >= 0) {
                 return last || received <= discardUntil;
             }
-            if (buffer.length - end < length) {
-                int held = end - start;
-                byte[] target = held + length <= buffer.length
-                        ? buffer
-                        : new byte[Math.max(held + length, Math.min(2 * buffer.length, 2 * BUFFER_SIZE))];
-                System.arraycopy(buffer, start, target, 0, held);
-                buffer = target;
-                start = 0;
-                end = held;
+            kept = makeRoom(length);
+            if (kept) {
+                bytes.getBytes(bytes.readerIndex(), buffer, end, length);
+                end += length;
+                full = end - start >= fullSize;
+                changed.signal();
+            } else {
+                complete = false;
+                discard();
+                complete = last;
+                failure = new RequestBodyException(503, NettyExchange.OVERLOADED);
             }
-            bytes.getBytes(bytes.readerIndex(), buffer, end, length);
-            end += length;
-            full = end - start >= BUFFER_SIZE;
-            changed.signal();
         } finally {
             lock.unlock();
         }
-        runWaitingTask();
+        if (kept) {
+            runWaitingTask();
+        } else {
+            outOfMemory.run();
+        }
+        return true;
+    }
+
+    /** Bytes come unasked with the head, and when a client closes its side, after which the system gives all it has. */
+    private boolean makeRoom(int length) {
+        if (buffer.length - end >= length) {
+            return true;
+        }
+        int held = end - start;
+        int size = held + length <= buffer.length
+                ? buffer.length
+                : Math.max(held + length, Math.min(2 * buffer.length, largestBuffer()));
+        if (full && size > counted) {
+            if (carrier.loop.memory.isFull()) {
+                return false;
+            }
+            count(size);
+        }
+        byte[] target = size == buffer.length ? buffer : new byte[size];
+        System.arraycopy(buffer, start, target, 0, held);
+        buffer = target;
+        start = 0;
+        end = held;
         return true;
     }
 
@@ -92,11 +156,20 @@ final class BodyInput extends InputStream {
         runWaitingTask();
     }
 
-    /** On the loop, when the exchange has ended. */
+    /** On the loop, when the exchange has ended. Only a body that has arrived whole can still be read. */
     void discard() {
         lock.lock();
         try {
+            if (discardUntil >= 0) {
+                return;
+            }
             discardUntil = received + MAX_DISCARDED;
+            count(0);
+            if (!complete) {
+                buffer = EMPTY;
+                start = 0;
+                end = 0;
+            }
             full = false;
             changed.signal();
         } finally {
@@ -106,7 +179,7 @@ final class BodyInput extends InputStream {
 
     /** On the loop. Runs the first task once reading cannot wait, or the second if the body does not fit. */
     void whenBuffered(Runnable buffered, Runnable tooLarge) {
-        if (declaredLength > BUFFER_SIZE) {
+        if (declaredLength > BUFFER_SIZE || full) {
             tooLarge.run();
             return;
         }
@@ -179,6 +252,12 @@ final class BodyInput extends InputStream {
     }
 
     private boolean awaitBytes() throws IOException {
+        if (fullSize == 0) {
+            // The request no longer waits, and the number of workers bounds such buffers.
+            fullSize = SMALL_BUFFER_SIZE;
+            count(0);
+            consumed(0);
+        }
         while (start == end) {
             if (failure != null) {
                 throw failure;
@@ -191,21 +270,39 @@ final class BodyInput extends InputStream {
                 return false;
             }
             askForBody();
-            try {
-                changed.await();
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new InterruptedIOException("Interrupted while waiting for the request body");
-            }
+            awaitChange();
         }
         return true;
     }
 
+    /** Only an interrupt that comes during the wait ends it. The resource may have left the flag set. */
+    @SuppressWarnings("WaitNotInLoop") // Its caller has the loop.
+    private void awaitChange() throws InterruptedIOException {
+        boolean interrupted = Thread.interrupted();
+        try {
+            changed.await();
+        } catch (InterruptedException e) {
+            interrupted = true;
+            throw new InterruptedIOException("Interrupted while waiting for the request body");
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
     private void consumed(int count) {
         start += count;
-        if (full && end - start <= BUFFER_SIZE / 2) {
+        if (full && end - start <= fullSize / 2) {
             full = false;
             carrier.loop.run(carrier::updateReading);
+        }
+        if (complete && start == end) {
+            // The request may go on for long, as a suspended one does.
+            buffer = EMPTY;
+            start = 0;
+            end = 0;
+            count(0);
         }
     }
 

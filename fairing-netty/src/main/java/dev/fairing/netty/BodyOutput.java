@@ -51,7 +51,9 @@ final class BodyOutput extends OutputStream {
         return Math.max(bytes, 512);
     }
 
+    /** As on Jetty, only an interrupt that comes during the wait ends it. The resource may have left the flag set. */
     private void reserve(int bytes) throws IOException {
+        boolean interrupted = Thread.interrupted();
         lock.lock();
         try {
             while (waits && isBehind() && !Loop.onAnyEventLoop()) {
@@ -62,10 +64,13 @@ final class BodyOutput extends OutputStream {
             }
             unsent += weight(bytes);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            interrupted = true;
             throw new InterruptedIOException("Interrupted while waiting for the client to read");
         } finally {
             lock.unlock();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -4,7 +4,6 @@ import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import dev.fairing.shaded.io.netty.channel.Channel;
-import dev.fairing.shaded.io.netty.channel.ChannelHandler;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
 import dev.fairing.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
 import dev.fairing.shaded.io.netty.channel.socket.DuplexChannel;
@@ -56,17 +55,26 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
     /** The current exchange has ended, and its last byte has been written or never will be. */
     abstract void finished(boolean reusable, long now);
 
-    /** See {@link WireExchange#surrenderTo}. */
-    abstract boolean surrenderTo(ChannelHandler heir);
+    /** How much of a body of this length may arrive and be held although nothing reads it. */
+    abstract int unaskedBytes(long bodyLength);
 
     /** Fails the body that is arriving, if one is. */
     abstract void failBody(int status, String message);
 
-    final void expect(@Nullable BodyInput body) {
-        receiving = body;
-        if (body != null) {
-            restartBodyClock();
+    /** The exchange of a request whose head has arrived. It is refused if waiting requests hold too much memory. */
+    final NettyExchange admit(RequestHead head, long startNanos, int headBytes) {
+        peer.requests++;
+        if (head.refusal == null && loop.memory.isFull()) {
+            loop.warnings.warn(Warnings.Kind.MEMORY, loop.limits.maxQueuedBytes() + " bytes");
+            head.refuse(503, NettyExchange.OVERLOADED);
         }
+        NettyExchange exchange = new NettyExchange(this, head, startNanos, headBytes);
+        receiving = exchange.input;
+        if (receiving != null) {
+            restartBodyClock();
+            updateReading();
+        }
+        return exchange;
     }
 
     final void begin(NettyExchange exchange) {
@@ -116,16 +124,18 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
 
     /** Applies the timeouts of an exchange. A resource may take as long as it likes; only the client is timed. */
     final void expireExchange(long now) {
-        if (current != null && current.reply.isWriting() && now - lastProgress > loop.limits.writeNanos()) {
-            loop.warnings.warn(Warnings.Kind.STALLED_READER, peer.remoteAddress());
+        if (current != null && current.isLost()) {
             drop();
+        } else if (current != null && current.reply.isWriting() && now - lastProgress > loop.limits.writeNanos()) {
+            loop.warnings.warn(Warnings.Kind.STALLED_READER, peer.remoteAddress());
+            close();
         } else if (reading && receiving != null && !receiving.awaitsContinue() && now - bodyDeadline > 0) {
             failBody(408, "The request body took too long to arrive");
         }
     }
 
     /** Closes without waiting for the client to read anything. */
-    abstract void drop();
+    abstract void close();
 
     @Override
     public void stop() {
@@ -136,25 +146,31 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
 
     @Override
     public void cutOff() {
-        drop();
+        if (current == null || !current.cutOff("The server is stopping")) {
+            drop();
+        }
+    }
+
+    @Override
+    public void drop() {
+        close();
         if (current != null) {
-            current.disconnected();
-            current.reply.giveUp(503);
+            current.giveUp();
         }
     }
 
     @Override
     public final void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         Throwable root = cause instanceof DecoderException && cause.getCause() != null ? cause.getCause() : cause;
+        failed(root);
         if (!(root instanceof IOException
                 || root instanceof Http2Exception
                 || root instanceof Http2FrameStreamException)) {
             LOG.error("Closing the connection from {}", peer.remoteAddress(), cause);
         }
-        failed(root);
     }
 
     void failed(Throwable cause) {
-        drop();
+        close();
     }
 }

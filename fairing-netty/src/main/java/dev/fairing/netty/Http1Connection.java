@@ -1,15 +1,17 @@
 package dev.fairing.netty;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fairing.core.exchange.RequestBodyException;
-import dev.fairing.shaded.io.netty.channel.ChannelHandler;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
+import dev.fairing.shaded.io.netty.channel.ChannelPipeline;
 import dev.fairing.shaded.io.netty.channel.socket.ChannelInputShutdownEvent;
 import dev.fairing.shaded.io.netty.channel.socket.DuplexChannel;
-import dev.fairing.shaded.io.netty.handler.codec.http.DefaultHttpRequest;
 import dev.fairing.shaded.io.netty.handler.codec.http.HttpContent;
 import dev.fairing.shaded.io.netty.handler.codec.http.LastHttpContent;
 import dev.fairing.shaded.io.netty.handler.ssl.SslCloseCompletionEvent;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 
@@ -28,6 +30,9 @@ final class Http1Connection extends Carrier {
 
     private boolean closing;
 
+    /** An unusual request is next after those that wait, so the connection will go to another handler. */
+    private boolean handingOver;
+
     /** @param admitted false if the server has all the connections that it may have */
     Http1Connection(Loop loop, Peer peer, RequestDecoder decoder, boolean admitted) {
         super(loop, peer, peer.socket());
@@ -36,7 +41,7 @@ final class Http1Connection extends Carrier {
     }
 
     @Override
-    public void channelActive(ChannelHandlerContext context) {
+    public void handlerAdded(ChannelHandlerContext context) {
         loop.add(this);
     }
 
@@ -47,11 +52,16 @@ final class Http1Connection extends Carrier {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        // The usual messages are told by their class, since JDK 17 searches slowly for an interface that is not there.
-        if (message instanceof DefaultHttpRequest request && !closing && !inputEnded) {
-            accept(decoder.headOf(request));
-        }
-        if (message.getClass() != DefaultHttpRequest.class && message instanceof HttpContent content) {
+
+        if (message instanceof RequestHead head) {
+            if (!closing && !inputEnded) {
+                accept(head);
+            }
+        } else if (message instanceof RequestDecoder.Unusual) {
+            handingOver = !closing && !inputEnded;
+            updateReading();
+            closeIfIdle();
+        } else if (message instanceof HttpContent content) {
             try {
                 receive(content);
             } finally {
@@ -66,9 +76,8 @@ final class Http1Connection extends Carrier {
         } else if (current != null && waiting.size() >= loop.limits.maxPipelinedRequests()) {
             head.refuse(429, "Too many requests are pipelined on this connection");
         }
+        NettyExchange exchange = admit(head, decoder.startNanos(), decoder.headBytes());
         inputEnded = head.refusal != null;
-        NettyExchange exchange = new NettyExchange(this, head, decoder.startNanos(), decoder.headBytes());
-        expect(exchange.input);
         if (current == null && waiting.isEmpty()) {
             begin(exchange);
         } else {
@@ -109,12 +118,12 @@ final class Http1Connection extends Carrier {
 
     @Override
     boolean wantsToRead() {
-        return closing || (waiting.isEmpty() && (receiving == null || !receiving.isFull()));
+        return closing || (waiting.isEmpty() && !handingOver && (receiving == null || !receiving.isFull()));
     }
 
     /** Whether a reply that starts now may promise that the connection stays open. */
     boolean staysOpen() {
-        return !waiting.isEmpty() || !(inputEnded || loop.draining());
+        return loop.keepAlive && (!waiting.isEmpty() || handingOver || !(inputEnded || loop.draining()));
     }
 
     @Override
@@ -149,9 +158,11 @@ final class Http1Connection extends Carrier {
     /** Closes a connection that has no request and will get, or should get, no more. */
     private void closeIfIdle() {
         if (current == null && waiting.isEmpty() && !closing) {
-            if (inputEnded || (loop.draining() && receiving != null)) {
+            if (handingOver) {
+                handOver();
+            } else if (inputEnded || (loop.draining() && receiving != null)) {
                 closeGently();
-            } else if (loop.draining() && !decoder.inHead()) {
+            } else if (loop.closesIdle() && !decoder.inHead()) {
                 channel.close();
             }
         }
@@ -183,7 +194,7 @@ final class Http1Connection extends Carrier {
         boolean idle = current == null && waiting.isEmpty() && receiving == null;
         if (closing) {
             if (silent > LINGER_NANOS) {
-                drop();
+                close();
             }
         } else if (idle && decoder.inHead()) {
             // A head that began behind a pipelined request was not being read all that time.
@@ -191,32 +202,36 @@ final class Http1Connection extends Carrier {
                 accept(decoder.timedOut());
             }
         } else if (idle) {
-            if (silent > (admitted ? loop.limits.idleNanos() : LINGER_NANOS)) {
+            if (silent > (admitted ? peer.idleNanos : LINGER_NANOS)) {
                 channel.close();
             }
-        } else if (inputEnded && current != null && current.isSuspended() && silent > loop.limits.idleNanos()) {
-            drop();
+        } else if (inputEnded && current != null && current.isSuspended() && silent > peer.idleNanos) {
+            close();
         } else {
             expireExchange(now);
         }
     }
 
     @Override
-    void drop() {
+    void close() {
         Transport.drop(channel);
     }
 
+    /** The system holds what the client sends while the socket is not read. */
     @Override
-    boolean surrenderTo(ChannelHandler heir) {
-        if (!waiting.isEmpty() || decoder.inHead() || closing || inputEnded) {
-            return false;
-        }
-        current = null;
+    int unaskedBytes(long bodyLength) {
+        return 0;
+    }
+
+    private void handOver() {
         closing = true;
-        updateReading();
-        channel.pipeline().replace(this, null, heir).remove(decoder);
+        ChannelPipeline pipeline = channel.pipeline();
+        pipeline.replace(this, "heir", requireNonNull(loop.heirs).apply(peer));
+        decoder.passOnUnusual();
+        if (inputEnded) {
+            pipeline.fireUserEventTriggered(ChannelInputShutdownEvent.INSTANCE);
+        }
         loop.remove(this);
-        return true;
     }
 
     /** Only before any byte has reached the decoder. */
@@ -232,8 +247,15 @@ final class Http1Connection extends Carrier {
 
     @Override
     public void cutOff() {
-        dropWaiting();
-        super.cutOff();
+        inputEnded = true;
+        handingOver = false;
+        List<NettyExchange> behind = List.copyOf(waiting);
+        waiting.clear();
+        // A connection that is closing has until the drop for its client to read the last reply.
+        if (!closing || current != null) {
+            super.cutOff();
+        }
+        behind.forEach(NettyExchange::reportUnserved);
     }
 
     @Override

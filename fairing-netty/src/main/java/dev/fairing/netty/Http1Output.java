@@ -90,7 +90,7 @@ final class Http1Output extends ReplyOutput {
             // Where closing is how a body ends, only a reset tells the client that it is torn.
             if (endsByClosing() && connection.channel.isActive()) {
                 connection.channel.config().setOption(ChannelOption.SO_LINGER, 0);
-                connection.drop();
+                connection.close();
             }
         });
     }

@@ -10,21 +10,24 @@ import dev.fairing.shaded.io.netty.handler.codec.http2.DefaultHttp2WindowUpdateF
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2CodecUtil;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Error;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2FrameCodec;
-import dev.fairing.shaded.io.netty.handler.codec.http2.Http2FrameCodecBuilder;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2FrameLogger;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2MultiplexHandler;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Settings;
-import dev.fairing.shaded.io.netty.handler.flush.FlushConsolidationHandler;
 import dev.fairing.shaded.io.netty.handler.logging.LogLevel;
 import dev.fairing.shaded.io.netty.util.ReferenceCountUtil;
+import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One HTTP/2 connection. Netty does the framing and flow control; each request is an {@link Http2Request}. */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop.Member {
+    private static final Logger LOG = LoggerFactory.getLogger(Http2Connection.class);
+
     private final Loop loop;
     private final Peer peer;
     private final Http2FrameCodec codec;
@@ -42,10 +45,8 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
         });
         loop.add(connection);
         peer.socket().config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
-        // The replies of one turn of the loop leave in one write.
-        peer.socket()
-                .pipeline()
-                .addLast(new FlushConsolidationHandler(256, true), connection.codec, multiplexer, connection);
+
+        peer.socket().pipeline().addLast(new WholeFrameFlushes(), connection.codec, multiplexer, connection);
         // With room for every stream's window, a body that is not being read holds up no other.
         long window = Math.min(
                 (long) loop.limits.maxConcurrentStreams() * Http2CodecUtil.DEFAULT_WINDOW_SIZE, Integer.MAX_VALUE / 2);
@@ -58,7 +59,7 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
         HttpLimits.Fixed limits = loop.limits;
         // Netty's own limit on headers is the wider one, so that a request past ours is answered and logged like any.
         long headerList = 2L * ((long) limits.maxHeaders() + limits.maxRequestLine()) + 32 * RequestHead.MAX_HEADERS;
-        this.codec = Http2FrameCodecBuilder.forServer()
+        this.codec = OwnResets.codecBuilder(limits.maxConcurrentStreams())
                 .initialSettings(new Http2Settings()
                         .maxConcurrentStreams(limits.maxConcurrentStreams())
                         .maxHeaderListSize(Math.min(headerList, Integer.MAX_VALUE)))
@@ -85,9 +86,9 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
 
     @Override
     public void expire(long now) {
-        if (streams.isEmpty() && now - idleSince > loop.limits.idleNanos()) {
+        if (streams.isEmpty() && now - idleSince > peer.idleNanos) {
             if (closing) {
-                cutOff();
+                drop();
             } else {
                 idleSince = now;
                 stop();
@@ -104,12 +105,17 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
         }
     }
 
+    /** The streams answer 503, after which Netty closes. */
     @Override
     public void cutOff() {
-        ChannelHandlerContext first = peer.socket().pipeline().firstContext();
-        if (first != null) {
-            first.close();
+        if (streams.isEmpty()) {
+            drop();
         }
+    }
+
+    @Override
+    public void drop() {
+        Transport.drop(peer.socket());
     }
 
     @Override
@@ -123,7 +129,10 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (Http2CodecUtil.getEmbeddedHttp2Exception(cause) == null) {
-            cutOff();
+            drop();
+            if (!(cause instanceof IOException || cause.getCause() instanceof IOException)) {
+                LOG.error("Closing the connection from {}", peer.remoteAddress(), cause);
+            }
         }
     }
 
@@ -148,7 +157,7 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
                     loop.warnings.warn(Warnings.Kind.RESETS, peer.remoteAddress());
                 }
                 // After an error there is no waiting for streams, only for this frame to get out.
-                loop.executor.schedule(Http2Connection.this::cutOff, 1, TimeUnit.SECONDS);
+                loop.executor.schedule(Http2Connection.this::drop, 1, TimeUnit.SECONDS);
             }
         }
     }

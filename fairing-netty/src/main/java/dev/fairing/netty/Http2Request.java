@@ -5,7 +5,6 @@ import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import dev.fairing.shaded.io.netty.buffer.Unpooled;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.ChannelFuture;
-import dev.fairing.shaded.io.netty.channel.ChannelHandler;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
 import dev.fairing.shaded.io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2CodecUtil;
@@ -59,8 +58,7 @@ final class Http2Request extends Carrier {
             reset(Http2Error.PROTOCOL_ERROR);
             return;
         }
-        NettyExchange exchange = new NettyExchange(this, head, System.nanoTime(), head.sizeAsText());
-        expect(exchange.input);
+        NettyExchange exchange = admit(head, System.nanoTime(), head.sizeAsText());
         loop.add(this);
         begin(exchange);
     }
@@ -99,9 +97,10 @@ final class Http2Request extends Carrier {
         }
     }
 
+    /** A client may fill the stream's window, and Netty holds those frames until they are read. */
     @Override
-    boolean surrenderTo(ChannelHandler heir) {
-        return false;
+    int unaskedBytes(long bodyLength) {
+        return (int) Math.min(bodyLength < 0 ? Long.MAX_VALUE : bodyLength, Http2CodecUtil.DEFAULT_WINDOW_SIZE);
     }
 
     ChannelFuture reset(Http2Error error) {
@@ -110,7 +109,7 @@ final class Http2Request extends Carrier {
 
     /** If the socket itself is stalled, a reset would not get out either. */
     @Override
-    void drop() {
+    void close() {
         ChannelHandlerContext first = peer.socket().pipeline().firstContext();
         if (!peer.socket().isWritable() && first != null) {
             first.close();

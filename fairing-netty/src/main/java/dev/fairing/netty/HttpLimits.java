@@ -30,6 +30,9 @@ public final class HttpLimits {
     /** Streams that a client may reset, or make the server reset, in 30 seconds before its connection is closed. */
     public int maxResets = 1000;
 
+    /** The bytes that requests may hold while they wait for a worker. Past it the answer is 503. */
+    public long maxQueuedBytes = Runtime.getRuntime().maxMemory() / 8;
+
     /** How long a connection may have no request. */
     public Duration idleTimeout = Duration.ofSeconds(30);
 
@@ -53,6 +56,7 @@ public final class HttpLimits {
             int maxPipelinedRequests,
             int maxConcurrentStreams,
             int maxResets,
+            long maxQueuedBytes,
             long idleNanos,
             long headerNanos,
             long bodyNanos,
@@ -71,6 +75,7 @@ public final class HttpLimits {
                 maxPipelinedRequests,
                 maxConcurrentStreams,
                 maxResets,
+                maxQueuedBytes,
                 nanos(idleTimeout),
                 nanos(headerTimeout),
                 nanos(bodyTimeout),
@@ -78,9 +83,14 @@ public final class HttpLimits {
                 nanos(writeTimeout));
     }
 
-    /** A century at most, so that adding it to a reading of the clock cannot overflow. */
     private long nanos(@Nullable Duration timeout) {
-        return Math.min(
-                TimeUnit.NANOSECONDS.convert(timeout == null ? idleTimeout : timeout), TimeUnit.DAYS.toNanos(36_500));
+        return nanosOf(timeout == null ? idleTimeout : timeout);
+    }
+
+    /** A century at most, so that adding it to a reading of the clock cannot overflow. Zero means no timeout. */
+    static long nanosOf(Duration timeout) {
+        long century = TimeUnit.DAYS.toNanos(36_500);
+        long nanos = TimeUnit.NANOSECONDS.convert(timeout);
+        return nanos <= 0 ? century : Math.min(nanos, century);
     }
 }

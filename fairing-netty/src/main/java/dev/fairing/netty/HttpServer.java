@@ -2,12 +2,6 @@ package dev.fairing.netty;
 
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
-import dev.fairing.shaded.io.netty.bootstrap.ServerBootstrap;
-import dev.fairing.shaded.io.netty.channel.Channel;
-import dev.fairing.shaded.io.netty.channel.ChannelFuture;
-import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
-import dev.fairing.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
-import dev.fairing.shaded.io.netty.channel.ChannelOption;
 import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
 import dev.fairing.shaded.io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
@@ -15,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +18,12 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class HttpServer {
 
+    /** How much longer than it should a stop waits for an event loop. */
+    private static final Duration STUCK_LOOP_PATIENCE = Duration.ofSeconds(5);
+
     private final EventLoopGroup group;
     private final Map<EventExecutor, Loop> loops = new HashMap<>();
-    private final Channel listener;
-    private final InetSocketAddress address;
+    private final Port port;
     private @Nullable CompletableFuture<@Nullable Void> drained;
 
     /**
@@ -35,38 +32,18 @@ public final class HttpServer {
      * @throws IOException naming the address, if it cannot be bound
      */
     public HttpServer(HttpSettings settings, ExchangeHandler handler, ExchangeListener finished) throws IOException {
-        group = Transport.loops(settings.eventLoops, settings.name + "-loop", false);
+        group = Port.loopsFor(settings, settings.eventLoops, "-loop");
         Warnings warnings = new Warnings();
-        group.forEach(executor -> loops.put(executor, new Loop(executor, settings, handler, finished, warnings)));
-        ChannelFuture binding = new ServerBootstrap()
-                .group(group)
-                .channel(Transport.server())
-                .option(ChannelOption.AUTO_READ, false)
-                .option(ChannelOption.SO_BACKLOG, settings.backlog)
-                .option(ChannelOption.SO_REUSEADDR, settings.reuseAddress)
-                // A client may shut its side down and still wait for the reply.
-                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
-                .childHandler(new Acceptor(settings, loops))
-                .bind(settings.address)
-                .awaitUninterruptibly();
-        if (!binding.isSuccess()) {
+        QueueMemory memory = new QueueMemory(settings.limits.maxQueuedBytes());
+        group.forEach(
+                executor -> loops.put(executor, new Loop(executor, settings, handler, finished, warnings, memory)));
+        try {
+            port = new Port(settings, group, new Acceptor(settings, loops), warnings);
+        } catch (IOException e) {
             stopLoops();
-            throw cannotListen(settings.address, binding.cause());
+            throw e;
         }
-        listener = binding.channel();
-        address = (InetSocketAddress) listener.localAddress();
-        listener.eventLoop().execute(() -> RequestDecoder.rehearse(settings.limits));
-        // Netty stops accepting for a second after each failure, so this cannot become a busy loop.
-        listener.pipeline().addLast(new ChannelInboundHandlerAdapter() {
-            @Override
-            public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-                if (String.valueOf(cause.getMessage()).contains("Too many open files")) {
-                    warnings.warn(Warnings.Kind.OPEN_FILES, "port " + address().getPort());
-                } else {
-                    context.fireExceptionCaught(cause);
-                }
-            }
-        });
+        group.execute(() -> RequestDecoder.rehearse(settings.limits));
     }
 
     public static IOException cannotListen(InetSocketAddress address, Throwable cause) {
@@ -77,17 +54,28 @@ public final class HttpServer {
     }
 
     public HttpServer start() {
-        listener.config().setAutoRead(true);
+        accept(true);
         return this;
     }
 
+    /** Pauses or resumes accepting. Connections that are open go on. */
+    public void accept(boolean on) {
+        port.accept(on);
+    }
+
+    /** Why some connections are not being served, if an event loop has been stuck for ten seconds. */
+    public Optional<String> fault() {
+        return loops.values().stream().flatMap(loop -> loop.fault().stream()).findFirst();
+    }
+
     public InetSocketAddress address() {
-        return address;
+        return port.address();
     }
 
     /**
-     * Stops accepting, closes idle connections and lets the requests that have begun finish. Those still running after
-     * the grace period are cut off. When it returns, the listener has heard of every request.
+     * Stops accepting, and serves each connection's last request. A connection that has none within a second is closed.
+     * Requests that still run after the grace period get 503, or are cut off if their reply has begun.
+     * When it returns, the listener has heard of every request.
      */
     public void stop(Duration grace) {
         drain(grace).join();
@@ -97,14 +85,16 @@ public final class HttpServer {
     /** The part of {@link #stop} that waits for requests. Only the first call's grace period counts. */
     public synchronized CompletableFuture<@Nullable Void> drain(Duration grace) {
         if (drained == null) {
-            listener.close().awaitUninterruptibly();
-            drained = CompletableFuture.allOf(
-                    loops.values().stream().map(loop -> loop.drain(grace)).toArray(CompletableFuture<?>[]::new));
+            port.close();
+            drained = CompletableFuture.allOf(loops.values().stream()
+                            .map(loop -> loop.drain(grace))
+                            .toArray(CompletableFuture<?>[]::new))
+                    .completeOnTimeout(null, grace.plus(STUCK_LOOP_PATIENCE).toMillis(), TimeUnit.MILLISECONDS);
         }
         return drained;
     }
 
     private void stopLoops() {
-        group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(STUCK_LOOP_PATIENCE.toMillis());
     }
 }

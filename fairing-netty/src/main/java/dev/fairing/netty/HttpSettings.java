@@ -1,10 +1,11 @@
 package dev.fairing.netty;
 
 import dev.fairing.netty.workers.Workers;
+import dev.fairing.shaded.io.netty.channel.ChannelHandler;
 import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
-import java.util.function.LongConsumer;
-import java.util.function.Supplier;
+import java.nio.channels.ServerSocketChannel;
+import java.util.function.Function;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +18,26 @@ public final class HttpSettings {
     HttpLimits.Fixed limits = new HttpLimits().fixed();
 
     @Nullable
-    Supplier<SSLEngine> tls;
+    Function<InetSocketAddress, SSLEngine> tls;
+
+    @Nullable
+    Function<Peer, ChannelHandler> heirs;
+
+    @Nullable
+    ServerSocketChannel bound;
+
+    boolean noDelay = true;
+    int receiveBuffer;
+    int sendBuffer;
+    boolean http2 = true;
+    boolean keepAlive = true;
+    boolean proxyProtocol;
+    boolean reusePort;
 
     int backlog = NetUtil.SOMAXCONN;
     boolean reuseAddress = true;
     boolean dateHeader = true;
-    LongConsumer connectionClosed = nanos -> {};
+    ConnectionListener connections = new ConnectionListener() {};
 
     /**
      * Starts from the defaults.
@@ -53,11 +68,11 @@ public final class HttpSettings {
     }
 
     public HttpSettings tls(Tls keys) {
-        return tls(keys::newEngine);
+        return tls(client -> keys.newEngine());
     }
 
-    /** Speaks TLS, with a new engine for each connection. */
-    public HttpSettings tls(Supplier<SSLEngine> engines) {
+    /** Speaks TLS, with a new engine for each client's address. */
+    public HttpSettings tls(Function<InetSocketAddress, SSLEngine> engines) {
         tls = engines;
         return this;
     }
@@ -79,9 +94,55 @@ public final class HttpSettings {
         return this;
     }
 
-    /** The listener hears, on an event loop, for how many nanoseconds each connection was open. */
-    public HttpSettings onConnectionClosed(LongConsumer listener) {
-        connectionClosed = listener;
+    /** Whether other processes may listen on the same port. */
+    public HttpSettings reusePort(boolean reuse) {
+        reusePort = reuse;
+        return this;
+    }
+
+    /** The options of each accepted socket. A buffer size of 0 or less is left to the system. */
+    public HttpSettings sockets(boolean tcpNoDelay, int receiveBufferSize, int sendBufferSize) {
+        noDelay = tcpNoDelay;
+        receiveBuffer = receiveBufferSize;
+        sendBuffer = sendBufferSize;
+        return this;
+    }
+
+    /** Accepts from a socket that is bound already, in the place of the address. That rules epoll out. */
+    public HttpSettings acceptFrom(ServerSocketChannel socket) {
+        bound = socket;
+        return this;
+    }
+
+    public HttpSettings http2(boolean spoken) {
+        http2 = spoken;
+        return this;
+    }
+
+    /** Whether an HTTP/1.1 connection may carry more than one request. */
+    public HttpSettings keepAlive(boolean allowed) {
+        keepAlive = allowed;
+        return this;
+    }
+
+    /** Whether a connection may start with a PROXY header, whose addresses are then believed. */
+    public HttpSettings proxyProtocol(boolean read) {
+        proxyProtocol = read;
+        return this;
+    }
+
+    /**
+     * Leaves unusual HTTP/1.1 requests to another server: those that this one would refuse as malformed or too large, or
+     * that parsers read in different ways, and those that ask for a WebSocket. When such a request's turn comes, a new
+     * handler gets its connection for good, and reads every byte from the start of that request.
+     */
+    public HttpSettings handOverTo(Function<Peer, ChannelHandler> handlers) {
+        heirs = handlers;
+        return this;
+    }
+
+    public HttpSettings connections(ConnectionListener listener) {
+        connections = listener;
         return this;
     }
 }

@@ -3,15 +3,18 @@ package dev.fairing.netty;
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.netty.workers.Workers;
+import dev.fairing.shaded.io.netty.channel.ChannelHandler;
 import dev.fairing.shaded.io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,6 +23,11 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Loop {
     private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+
+    /** How long a stop waits for a request that may be on its way, and later for a client to read its 503. */
+    private static final Duration LAST_CALL = Duration.ofSeconds(1);
+
+    private static final long STUCK_SECONDS = 10;
 
     private static final ClassValue<Boolean> NETTY_THREADS = new ClassValue<>() {
         @Override
@@ -34,11 +42,14 @@ final class Loop {
         /** Applies the timeouts. */
         void expire(long now);
 
-        /** The server has begun to stop. */
+        /** The server has begun to stop. It is called again when the server {@linkplain #closesIdle closes idle connections}. */
         void stop();
 
-        /** The grace period of a stop is over. */
+        /** The grace period of a stop is over. A request that has no reply yet gets 503. */
         void cutOff();
+
+        /** Closes without waiting for the client to read anything. */
+        void drop();
     }
 
     final EventExecutor executor;
@@ -50,9 +61,14 @@ final class Loop {
 
     final Mirrors mirrors = new Mirrors();
     final ExchangeListener listener;
+    final QueueMemory memory;
+    final boolean keepAlive;
+    final @Nullable Function<Peer, ChannelHandler> heirs;
     private final Set<Member> members = new HashSet<>();
     private final Runnable wakeWorkers = this::wakeWorkers;
     private boolean wakePending;
+    private boolean closesIdle;
+    private volatile long lastSweep = System.nanoTime();
     private @Nullable CompletableFuture<@Nullable Void> drained;
 
     Loop(
@@ -60,7 +76,8 @@ final class Loop {
             HttpSettings settings,
             ExchangeHandler handler,
             ExchangeListener listener,
-            Warnings warnings) {
+            Warnings warnings,
+            QueueMemory memory) {
         this.executor = executor;
         this.workers = settings.workers;
         this.handler = handler;
@@ -68,12 +85,29 @@ final class Loop {
         this.listener = listener;
         this.limits = settings.limits;
         this.warnings = warnings;
+        this.memory = memory;
+        this.keepAlive = settings.keepAlive;
+        this.heirs = settings.heirs;
         // One sweep for all members costs a request nothing, where a timer for each would.
         long period = Math.max(1, Math.min(1000, TimeUnit.NANOSECONDS.toMillis(limits.shortestNanos()) / 4));
-        executor.scheduleWithFixedDelay(
-                () -> forEach(c -> c.expire(System.nanoTime())), period, period, TimeUnit.MILLISECONDS);
-        executor.scheduleWithFixedDelay(mirrors::sweep, 1, 1, TimeUnit.SECONDS);
+        SturdyLoops.repeat(executor, period, this::sweep);
+        SturdyLoops.repeat(executor, 1000, mirrors::sweep);
         executor.terminationFuture().addListener(ended -> mirrors.close());
+    }
+
+    private void sweep() {
+        lastSweep = System.nanoTime();
+        // A wake-up can have been lost while the heap was full.
+        wakeWorkers();
+        forEach(member -> member.expire(System.nanoTime()));
+    }
+
+    /** May be called from any thread. */
+    Optional<String> fault() {
+        long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - lastSweep);
+        return seconds < STUCK_SECONDS || executor.isShuttingDown()
+                ? Optional.empty()
+                : Optional.of("An event loop has been stuck for " + seconds + " s. A thread dump shows where");
     }
 
     /**
@@ -109,8 +143,8 @@ final class Loop {
             return false;
         }
         if (!wakePending) {
-            wakePending = true;
             executor.execute(wakeWorkers);
+            wakePending = true;
         }
         return true;
     }
@@ -138,16 +172,37 @@ final class Loop {
         return drained != null;
     }
 
+    /**
+     * Whether a stop has waited long enough for requests on idle connections. Closing one at once would lose a request
+     * that its client has just sent, which a proxy turns into a 502.
+     */
+    boolean closesIdle() {
+        return closesIdle;
+    }
+
     /** May be called from any thread. */
     CompletableFuture<@Nullable Void> drain(Duration grace) {
         CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
         executor.execute(() -> {
             drained = done;
-            executor.schedule(() -> forEach(Member::cutOff), grace.toNanos(), TimeUnit.NANOSECONDS);
+            after(LAST_CALL, () -> {
+                closesIdle = true;
+                forEach(Member::stop);
+            });
+            after(grace, () -> {
+                forEach(Member::cutOff);
+                after(LAST_CALL, () -> forEach(Member::drop));
+                // A member's end can have gone unnoticed while the heap was full.
+                after(LAST_CALL.multipliedBy(2), () -> done.complete(null));
+            });
             forEach(Member::stop);
             completeDrain();
         });
         return done;
+    }
+
+    private void after(Duration delay, Runnable task) {
+        executor.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     private void completeDrain() {

@@ -105,6 +105,9 @@ final class Mirrors {
 
     /** Forgets the bodies that have gone cold since the last sweep. */
     void sweep() {
+        if (watched.isEmpty()) {
+            return;
+        }
         forget(mirror -> mirror.file == null || (mirror.sends == 0 && mirror.senders == 0));
         watched.values().forEach(mirror -> mirror.sends = 0);
     }

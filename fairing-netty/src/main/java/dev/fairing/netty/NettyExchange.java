@@ -8,8 +8,6 @@ import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.RouteName;
 import dev.fairing.core.exchange.StoredBody;
-import dev.fairing.shaded.io.netty.channel.Channel;
-import dev.fairing.shaded.io.netty.channel.ChannelHandler;
 import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,8 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
-import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +26,19 @@ import org.slf4j.LoggerFactory;
 /** One request of a {@link Carrier}. The handler's thread calls it, and it passes all work on the wire to the loop. */
 final class NettyExchange implements WireExchange, FinishedExchange {
     private static final Logger LOG = LoggerFactory.getLogger(NettyExchange.class);
+
+    static final String OVERLOADED = "The server is overloaded";
+
+    /** Roughly what the objects of a request take on any lane, and those of each header. */
+    private static final int REQUEST_BYTES = 2048;
+
+    private static final int HEADER_BYTES = 160;
+
+    private enum Start {
+        AWAITED,
+        BEGUN,
+        CANCELLED
+    }
 
     final RequestHead request;
     final ReplyOutput reply;
@@ -38,7 +50,18 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     private final Loop loop;
     private final long startNanos;
     private final int headBytes;
+    private final AtomicReference<Start> start = new AtomicReference<>(Start.AWAITED);
+
+    /** What the head is counted for in the {@link QueueMemory}, until the request no longer waits. */
+    private final AtomicInteger counted;
+
     private volatile ExchangeListener listener;
+
+    /** The first task or the write has thrown, so that nobody is left to end the exchange. */
+    private volatile boolean lost;
+
+    private boolean queued;
+    private boolean cutOff;
     private long endNanos;
     private @Nullable RouteName route;
     private @Nullable String user;
@@ -58,7 +81,10 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         this.reply = carrier.outputFor(this);
         this.input = request.bodyLength == 0 || request.refusal != null
                 ? null
-                : new BodyInput(carrier, request, reply::sendContinue);
+                : new BodyInput(carrier, request, reply::sendContinue, this::outOfMemory);
+        int bytes = REQUEST_BYTES + 2 * headBytes + HEADER_BYTES * request.headers.size();
+        loop.memory.add(bytes);
+        this.counted = new AtomicInteger(bytes);
     }
 
     @Override
@@ -84,7 +110,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     @Override
     public String authority() {
         String named = request.authority;
-        return named == null || named.isEmpty() ? NetUtil.toSocketAddressString(carrier.peer.localAddress()) : named;
+        return named == null || named.isEmpty() ? NetUtil.toSocketAddressString(carrier.peer.local()) : named;
     }
 
     @Override
@@ -119,18 +145,98 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     @Override
     public void dispatch(Runnable task) {
         loop.run(() -> {
-            if (!loop.offer(task)) {
-                ErrorReplies.send(this, 503, "The server is overloaded");
+            queued = loop.offer(() -> runFirst(task));
+            if (!queued) {
+                loop.warnings.warn(Warnings.Kind.QUEUE, loop.workers.limit() + " workers");
+                cutOff(OVERLOADED);
             }
         });
+    }
+
+    /** A request that has had its 503 while it waited is not run. */
+    private void runFirst(Runnable task) {
+        stopCounting();
+        if (start.compareAndExchange(Start.AWAITED, Start.BEGUN) == Start.CANCELLED) {
+            return;
+        }
+        try {
+            task.run();
+        } catch (Throwable failure) {
+            // The heap may be full, so the loop is left to find this.
+            if (!sent) {
+                lost = true;
+            }
+            throw failure;
+        }
+    }
+
+    private void runOnLoop(Runnable task) {
+        try {
+            runFirst(task);
+        } finally {
+            // An interrupt that one request leaves behind is not meant for the next.
+            Thread.interrupted();
+        }
+    }
+
+    private void stopCounting() {
+        if (counted.get() != 0) {
+            loop.memory.release(counted.getAndSet(0));
+        }
+    }
+
+    boolean isLost() {
+        return lost;
+    }
+
+    private void outOfMemory() {
+        loop.warnings.warn(Warnings.Kind.MEMORY, loop.limits.maxQueuedBytes() + " bytes");
+        request.refuse(503, OVERLOADED);
+        if (carrier.current == this) {
+            cutOff(OVERLOADED);
+        }
+    }
+
+    /** On the loop. Answers 503 in the handler's place, and returns false if the reply has begun. */
+    boolean cutOff(String message) {
+        if (reply.hasBegun()) {
+            return false;
+        }
+        cutOff = true;
+        start.compareAndSet(Start.AWAITED, Start.CANCELLED);
+        if (input != null) {
+            input.discard();
+        }
+        byte[] body = ErrorReplies.body(503, message);
+        reply.send(ResponseHead.of(503, "Content-Type", "application/json"), body, body.length);
+        disconnected();
+        return true;
+    }
+
+    /** On the loop, when the connection has been dropped. */
+    void giveUp() {
+        cutOff = true;
+        start.compareAndSet(Start.AWAITED, Start.CANCELLED);
+        disconnected();
+        reply.giveUp(503);
+    }
+
+    @Override
+    public boolean hasBegun() {
+        return start.get() == Start.BEGUN;
+    }
+
+    @Override
+    public boolean wasCutOff() {
+        return cutOff;
     }
 
     @Override
     public void dispatchNonBlocking(Runnable task) {
         if (input == null) {
-            loop.later(task);
+            loop.later(() -> runOnLoop(task));
         } else {
-            input.whenBuffered(task, () -> dispatch(task));
+            input.whenBuffered(() -> runOnLoop(task), () -> dispatch(task));
         }
     }
 
@@ -178,9 +284,16 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public void send(ResponseHead head, byte[] body, int length) {
-        sent = true;
         // Even from the loop: a turn's writes cost less back to back than between its requests.
-        loop.later(() -> reply.send(head, body, length));
+        loop.later(() -> {
+            try {
+                reply.send(head, body, length);
+            } catch (OutOfMemoryError full) {
+                lost = true;
+                throw full;
+            }
+        });
+        sent = true;
     }
 
     /** A file is read by the kernel or not at all here, since reading it would block the loop. */
@@ -260,23 +373,13 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     }
 
     @Override
-    public Channel channel() {
-        return carrier.peer.socket();
-    }
-
-    @Override
-    public @Nullable SSLSession tlsSession() {
-        return carrier.peer.session();
+    public Peer peer() {
+        return carrier.peer;
     }
 
     @Override
     public void reportTo(ExchangeListener other) {
         listener = other;
-    }
-
-    @Override
-    public boolean surrenderTo(ChannelHandler heir) {
-        return input == null && carrier.surrenderTo(heir);
     }
 
     private void report() {
@@ -289,10 +392,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     /** The reply is written, or never will be. */
     void finished(boolean reusable) {
-        endNanos = System.nanoTime();
-        if (input != null) {
-            input.discard();
-        }
+        end();
         if (reusable) {
             // After the other writes of this turn, each of which leaves the caches cold.
             loop.later(this::report);
@@ -305,8 +405,20 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     /** For a pipelined request whose connection closed before its turn. */
     void reportUnserved() {
-        endNanos = System.nanoTime();
+        end();
         report();
+    }
+
+    private void end() {
+        endNanos = System.nanoTime();
+        carrier.peer.replies++;
+        if (input != null) {
+            input.discard();
+        }
+        // The workers' queue holds a request until its turn, even one that has been answered.
+        if (!queued) {
+            stopCounting();
+        }
     }
 
     @Override
@@ -316,7 +428,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public int localPort() {
-        return carrier.peer.localAddress().getPort();
+        return carrier.peer.local().getPort();
     }
 
     @Override

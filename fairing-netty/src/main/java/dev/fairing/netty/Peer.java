@@ -4,24 +4,73 @@ import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.handler.ssl.SslHandler;
 import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
-import javax.net.ssl.SSLSession;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One accepted socket, whichever protocol it turns out to speak. */
-record Peer(
-        Channel socket,
-        String remoteAddress,
-        InetSocketAddress localAddress,
-        @Nullable SslHandler tls) {
-    static Peer of(Channel socket, @Nullable SslHandler tls) {
-        String remote = socket.remoteAddress() instanceof InetSocketAddress address
-                ? NetUtil.toAddressString(address.getAddress())
-                : "-";
-        return new Peer(socket, remote, (InetSocketAddress) socket.localAddress(), tls);
+public final class Peer {
+    private final Channel socket;
+    private final InetSocketAddress remote;
+    private final InetSocketAddress local;
+    private final String remoteAddress;
+    private final @Nullable SslHandler tls;
+
+    /** How long the connection may have no request. */
+    volatile long idleNanos;
+
+    // Only the event loop writes these. They are statistics, so a reader may see an older value.
+    long requests;
+    long replies;
+
+    Peer(Channel socket, InetSocketAddress remote, InetSocketAddress local, @Nullable SslHandler tls, long idleNanos) {
+        this.socket = socket;
+        this.remote = remote;
+        this.local = local;
+        this.remoteAddress = NetUtil.toAddressString(remote.getAddress());
+        this.tls = tls;
+        this.idleNanos = idleNanos;
     }
 
-    @Nullable
-    SSLSession session() {
-        return tls == null ? null : tls.engine().getSession();
+    /** For its attributes and its end. Only exchanges read from it and write to it. */
+    public Channel socket() {
+        return socket;
+    }
+
+    /** The client's end, or what a PROXY header has said of it. */
+    public InetSocketAddress remote() {
+        return remote;
+    }
+
+    /** The server's end, or what a PROXY header has said of it. */
+    public InetSocketAddress local() {
+        return local;
+    }
+
+    /** The client's IP address, without a port. */
+    public String remoteAddress() {
+        return remoteAddress;
+    }
+
+    public @Nullable SslHandler tls() {
+        return tls;
+    }
+
+    public Duration idleTimeout() {
+        return Duration.ofNanos(idleNanos);
+    }
+
+    /** Gives this connection an idle timeout of its own. With zero it has none. */
+    public void idleTimeout(Duration timeout) {
+        idleNanos = HttpLimits.nanosOf(timeout);
+    }
+
+    /** How many requests have begun to arrive. */
+    public long requests() {
+        return requests;
+    }
+
+    /** How many requests have ended. */
+    public long replies() {
+        return replies;
     }
 }

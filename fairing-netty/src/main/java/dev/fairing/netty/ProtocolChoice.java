@@ -22,8 +22,11 @@ final class ProtocolChoice extends ByteToMessageDecoder {
 
     private final Http1Connection connection;
 
-    ProtocolChoice(Http1Connection connection) {
+    private final boolean speaksHttp2;
+
+    ProtocolChoice(Http1Connection connection, boolean speaksHttp2) {
         this.connection = connection;
+        this.speaksHttp2 = speaksHttp2;
     }
 
     @Override
@@ -54,7 +57,7 @@ final class ProtocolChoice extends ByteToMessageDecoder {
     }
 
     private void choose(ChannelHandlerContext context, boolean http2) {
-        if (http2) {
+        if (http2 && speaksHttp2) {
             connection.becomeHttp2();
         }
         context.pipeline().remove(this);

@@ -188,6 +188,11 @@ abstract class ReplyOutput implements ChannelFutureListener {
         }
     }
 
+    /** Whether it is too late for another reply. */
+    final boolean hasBegun() {
+        return ended || head != null;
+    }
+
     /** Whether bytes are waiting for the client to read. */
     final boolean isWriting() {
         return writing > 0;

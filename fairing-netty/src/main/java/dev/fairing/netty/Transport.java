@@ -2,17 +2,19 @@ package dev.fairing.netty;
 
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
+import dev.fairing.shaded.io.netty.channel.ChannelOption;
 import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
-import dev.fairing.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
 import dev.fairing.shaded.io.netty.channel.epoll.Epoll;
 import dev.fairing.shaded.io.netty.channel.epoll.EpollIoHandler;
 import dev.fairing.shaded.io.netty.channel.epoll.EpollServerSocketChannel;
 import dev.fairing.shaded.io.netty.channel.epoll.EpollSocketChannel;
 import dev.fairing.shaded.io.netty.channel.nio.NioIoHandler;
+import dev.fairing.shaded.io.netty.channel.socket.nio.NioChannelOption;
 import dev.fairing.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import dev.fairing.shaded.io.netty.channel.socket.nio.NioSocketChannel;
+import dev.fairing.shaded.io.netty.channel.unix.UnixChannelOption;
 import dev.fairing.shaded.io.netty.util.ResourceLeakDetector;
-import dev.fairing.shaded.io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.StandardSocketOptions;
 import javax.net.ssl.SSLEngine;
 
 /** The sockets of all of Fairing: epoll where it loads, and NIO elsewhere. */
@@ -29,10 +31,7 @@ public final class Transport {
     private Transport() {}
 
     public static EventLoopGroup loops(int threads, String name, boolean daemon) {
-        return new MultiThreadIoEventLoopGroup(
-                threads,
-                new DefaultThreadFactory(name, daemon),
-                EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        return new SturdyLoops(threads, name, daemon, EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     }
 
     public static Class<? extends Channel> client() {
@@ -61,5 +60,9 @@ public final class Transport {
 
     public static boolean asksForCertificates(Tls tls) {
         return tls.asksClients();
+    }
+
+    static ChannelOption<Boolean> reusePort() {
+        return EPOLL ? UnixChannelOption.SO_REUSEPORT : NioChannelOption.of(StandardSocketOptions.SO_REUSEPORT);
     }
 }

@@ -15,6 +15,9 @@ final class Warnings {
         OPEN_FILES(
                 "New connections wait, as the process has too many open files. Raise its limit (ulimit -n, or LimitNOFILE for systemd), or lower maxConnections"),
         CONNECTIONS("Connections are being refused, as there are maxConnections already"),
+        QUEUE("Requests are getting 503, as all workers are busy and maxQueuedRequests are waiting"),
+        MEMORY("Requests are getting 503, as those that wait for a worker hold maxQueuedBytes"),
+        PROXY_HEADER("A connection was closed, as its PROXY header is malformed"),
         STALLED_READER("A reply was cut off, as its client read nothing for the writeTimeout"),
         STREAMS("An HTTP/2 stream was refused, as its connection has maxConcurrentStreams already"),
         RESETS("An HTTP/2 connection was closed, as it passed maxResets or flooded the server with other frames"),

@@ -10,10 +10,12 @@ import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.RequestBodyException;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.netty.workers.Workers;
+import dev.fairing.testkit.Http2Client;
 import dev.fairing.testkit.RawClient;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -130,6 +132,74 @@ class FaultsTest {
     }
 
     @Test
+    void waitingRequestsAreBoundedInBytesAndTheServerRecovers() throws IOException {
+        server.limits.maxQueuedBytes = 1 << 20;
+        server.workers = Workers.relay("test", 2, 10_000);
+        gate = new CountDownLatch(1);
+        int port = start();
+        String large = request("PUT /", "b".repeat(20_000), "X: " + "h".repeat(8000));
+        List<RawClient> clients = Stream.generate(() -> new RawClient(port).send(large))
+                .limit(200)
+                .toList();
+
+        await().until(() -> logged.size() + server.workers.busy() + server.workers.queued() >= 200);
+        assertThat(server.workers.queued()).isBetween(10, (1 << 20) / 16_000);
+        server.awaitWarning("maxQueuedBytes");
+        gate.countDown();
+        assertThat(clients).map(client -> client.read().status()).containsOnly(200, 503);
+        clients.forEach(RawClient::close);
+        // Were any bytes still counted for each request, these would add up to the limit.
+        for (int i = 0; i < 600; i++) {
+            assertThat(RawClient.call(port, "PUT /", "b".repeat(20_000)).status())
+                    .isEqualTo(200);
+        }
+    }
+
+    @Test
+    void uploadsThatAreRefusedOverHttp2DoNotEndThoseThatWereAdmitted() throws Exception {
+        server.limits.maxResets = 300;
+        server.workers = Workers.relay("test", 2, 8);
+        gate = new CountDownLatch(1);
+        try (Http2Client client = new Http2Client(start())) {
+            List<Http2Client.Stream> streams = Stream.generate(
+                            () -> client.open("PUT /", false).send("b".repeat(100_000), true))
+                    .limit(250)
+                    .toList();
+            await().until(() -> logged.size() == 240);
+            gate.countDown();
+
+            for (int i = 0; i < streams.size(); i++) {
+                assertThat(streams.get(i).reply()).startsWith(i < 10 ? "200 ok" : "503");
+            }
+            assertThat(client.goAways).isEmpty();
+        }
+    }
+
+    @Test
+    void seededDamageToAProxyHeaderNeverHangsAConnection() throws IOException {
+        server.proxyProtocol = true;
+        int port = start();
+        Random random = new Random(12);
+        List<String> headers = List.of(
+                "PROXY TCP4 192.0.2.7 198.51.100.1 4711 443\r\n",
+                "\r\n\r\n\0\r\nQUIT\n\041\021\0\014\300\0\002\007\306\063\144\001\022\147\001\273");
+        for (int i = 0; i < 300; i++) {
+            char[] header = headers.get(i % 2).toCharArray();
+            header[random.nextInt(header.length)] = (char) random.nextInt(256);
+            try (RawClient client = new RawClient(port)) {
+                assertThat(client.send(new String(header) + request("GET /", null))
+                                .shutdownOutput()
+                                .read()
+                                .status())
+                        .isIn(200, 400, 505);
+            } catch (UncheckedIOException closed) {
+                assertThat(closed.getCause()).isNotInstanceOf(SocketTimeoutException.class);
+            }
+        }
+        server.awaitWarning("PROXY header");
+    }
+
+    @Test
     void clientsThatVanishAtSeededPointsLeaveNoWorkerStuck() throws IOException {
         int port = start();
         String upload = request("PUT /large", null, "Transfer-Encoding: chunked")
@@ -211,6 +281,9 @@ class FaultsTest {
             assertThat(RawClient.call(port, "GET /", null, "Connection: close").status())
                     .isEqualTo(200);
             RawClient.call(port, "GET /", null);
+            try (RawClient silent = new RawClient(port)) {
+                assertThat(silent.shutdownOutput().isClosedByServer()).isTrue();
+            }
             List<RawClient> crowd =
                     Stream.generate(() -> new RawClient(port)).limit(300).toList();
             await().until(() -> Files.readString(output).contains("too many open files"));

@@ -256,9 +256,10 @@ class Http2Test {
     @Test
     void aStreamThatOutlastsTheGracePeriodIsCutOffAndStillReported() throws Exception {
         connect();
-        client.open("GET /held", true);
+        Http2Client.Stream held = client.open("GET /held", true);
         await().until(() -> server.workers.busy() == 1);
         server.stop(Duration.ofMillis(50));
-        assertThat(finished).containsExactly(new Finished("/held", 503, 0));
+        assertThat(held.reply()).startsWith("503 ").contains("stopping");
+        assertThat(finished).singleElement().extracting(Finished::status).isEqualTo(503);
     }
 }

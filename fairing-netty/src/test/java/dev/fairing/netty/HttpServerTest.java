@@ -15,6 +15,7 @@ import dev.fairing.testkit.ExchangeContract;
 import dev.fairing.testkit.RawClient;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.time.Duration;
@@ -181,6 +182,33 @@ class HttpServerTest extends ExchangeContract {
     }
 
     @Test
+    void anInterruptedThreadStillReadsAndWritesWholeBodiesAndKeepsItsFlag() throws Exception {
+        int port = serve(e -> {
+            Thread.currentThread().interrupt();
+            try (OutputStream out = e.stream(ResponseHead.of(200))) {
+                out.write(e.body().readAllBytes());
+                out.write(Thread.currentThread().isInterrupted() ? '!' : '?');
+            }
+        });
+
+        assertThat(RawClient.call(port, "PUT /", "x".repeat(4 << 20)).text())
+                .hasSize((4 << 20) + 1)
+                .endsWith("!");
+    }
+
+    @Test
+    void aTaskOnTheLoopLeavesNoInterruptToTheNext() throws Exception {
+        int port = handle(e -> e.dispatchNonBlocking(() -> {
+            answer(e, Boolean.toString(Thread.currentThread().isInterrupted()));
+            Thread.currentThread().interrupt();
+        }));
+
+        try (RawClient client = new RawClient(port).send(request("GET /", null).repeat(3))) {
+            assertThat(Stream.generate(() -> client.read().text()).limit(3)).containsOnly("false");
+        }
+    }
+
+    @Test
     void thousandsOfPipelinedRequestsOnTheLoopDoNotNest() throws Exception {
         try (RawClient client = new RawClient(handle(e -> answer(e, "a")))) {
             client.send(request("GET /", null).repeat(5000));
@@ -230,8 +258,9 @@ class HttpServerTest extends ExchangeContract {
         try (RawClient client = new RawClient(serve(e -> Thread.sleep(60_000))).send(request("GET /stuck", null))) {
             await().until(() -> server.workers.busy() == 1);
             server.stop(Duration.ofMillis(50));
+            assertThat(client.read().summary()).startsWith("503 ").contains("stopping");
             assertThat(client.isClosedByServer()).isTrue();
         }
-        assertThat(finished).containsExactly(new Finished("/stuck", 503, 0));
+        assertThat(finished).singleElement().extracting(Finished::status).isEqualTo(503);
     }
 }

@@ -26,6 +26,8 @@ final class LocalServer implements AfterEachCallback {
     @Nullable
     Tls tls;
 
+    boolean proxyProtocol;
+
     private final ListAppender<ILoggingEvent> log = new ListAppender<>();
     private final ch.qos.logback.classic.Logger logger =
             (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(HttpServer.class);
@@ -38,6 +40,7 @@ final class LocalServer implements AfterEachCallback {
         HttpSettings settings = new HttpSettings(
                         "test", new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), workers)
                 .eventLoops(2)
+                .proxyProtocol(proxyProtocol)
                 .limits(limits);
         server = new HttpServer(tls == null ? settings : settings.tls(tls), handler, listener).start();
         return server.address().getPort();

@@ -78,7 +78,13 @@ class TlsTest extends ExchangeContract {
         try {
             answer(
                     exchange,
-                    ((WireExchange) exchange).tlsSession().getPeerPrincipal().getName());
+                    ((WireExchange) exchange)
+                            .peer()
+                            .tls()
+                            .engine()
+                            .getSession()
+                            .getPeerPrincipal()
+                            .getName());
         } catch (SSLPeerUnverifiedException none) {
             answer(exchange, exchange.scheme() + " " + ((WireExchange) exchange).protocol());
         }

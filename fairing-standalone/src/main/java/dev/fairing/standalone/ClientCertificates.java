@@ -42,8 +42,12 @@ final class ClientCertificates implements ContainerRequestFilter {
 
     @Override
     public void filter(ContainerRequestContext request) {
-        SSLSession session =
-                requireNonNull(((WireExchange) RequestState.current().call().exchange()).tlsSession());
+        SSLSession session = requireNonNull(
+                        ((WireExchange) RequestState.current().call().exchange())
+                                .peer()
+                                .tls())
+                .engine()
+                .getSession();
         try {
             Certificate[] chain = session.getPeerCertificates();
             request.setProperty(CHAIN, Arrays.copyOf(chain, chain.length, X509Certificate[].class));

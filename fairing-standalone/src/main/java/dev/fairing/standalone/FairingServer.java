@@ -20,6 +20,7 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +47,7 @@ public final class FairingServer implements AutoCloseable {
     private final int port;
     private final int adminPort;
     private volatile boolean stopping;
+    private volatile Supplier<Optional<String>> transportFault = Optional::empty;
 
     public static ServerBuilder builder() {
         return new ServerBuilder();
@@ -98,10 +100,12 @@ public final class FairingServer implements AutoCloseable {
                 : new InetSocketAddress(settings.host, settings.port);
         HttpSettings http = new HttpSettings("fairing", address, workers)
                 .eventLoops(settings.eventLoops)
+                .http2(settings.http2)
                 .limits(settings.limits);
         HttpServer server = new HttpServer(
                         settings.tls == null ? http : http.tls(settings.tls), new Engine(application), listener)
                 .start();
+        transportFault = server::fault;
         Duration grace = settings.shutdownGracePeriod;
         stops.push(() -> {
             if (log != null) {
@@ -122,7 +126,7 @@ public final class FairingServer implements AutoCloseable {
         Map<String, HealthCheck> checks = new TreeMap<>(settings.healthChecks);
         checks.put(
                 ServerBuilder.SERVER_CHECK,
-                HealthCheck.unless(() -> stopping ? Optional.of("The server is stopping") : Optional.empty()));
+                HealthCheck.unless(() -> stopping ? Optional.of("The server is stopping") : transportFault.get()));
         if (log != null) {
             checks.put(ServerBuilder.LOG_CHECK, HealthCheck.unless(log::fault));
         }

@@ -22,6 +22,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.NOPLoggerFactory;
 
 /** The settings of a {@link FairingServer}. Each method changes this builder and returns it. */
 public final class ServerBuilder {
@@ -47,6 +49,7 @@ public final class ServerBuilder {
     int maxWorkers = 1024;
     int maxQueuedRequests = 10_000;
     boolean virtualThreads;
+    boolean http2 = true;
     final HttpLimits limits = new HttpLimits();
 
     @Nullable
@@ -122,6 +125,12 @@ public final class ServerBuilder {
         return this;
     }
 
+    /** Whether the application's port speaks HTTP/2 as well as HTTP/1.1. Default: it does. */
+    public ServerBuilder http2(boolean spoken) {
+        http2 = spoken;
+        return this;
+    }
+
     /** The address of the admin port. Default: loopback, as the port asks for no password. */
     public ServerBuilder adminHost(String host) {
         adminHost = requireNonNull(host, "adminHost");
@@ -194,6 +203,12 @@ public final class ServerBuilder {
     /** How many more may wait for a worker before the answer is 503. Default: 10,000. */
     public ServerBuilder maxQueuedRequests(int count) {
         maxQueuedRequests = (int) atLeast(0, "maxQueuedRequests", count);
+        return this;
+    }
+
+    /** How many bytes the waiting requests may hold before the answer is 503. Default: an eighth of the heap. */
+    public ServerBuilder maxQueuedBytes(long bytes) {
+        limits.maxQueuedBytes = atLeast(64 * 1024, "maxQueuedBytes", bytes);
         return this;
     }
 
@@ -323,6 +338,7 @@ public final class ServerBuilder {
      * @throws java.io.UncheckedIOException if a port or the log's file cannot be opened
      */
     public FairingServer start() {
+        warnIfNothingIsLogged();
         if (!admin && !adminComponents.isEmpty()) {
             throw new IllegalStateException("registerOnAdminPort and withoutAdminPort do not go together");
         }
@@ -335,6 +351,17 @@ public final class ServerBuilder {
                 this,
                 link(application, withOwnComponents(), rootPath),
                 adminComponents.isEmpty() ? null : link(new Application(), adminComponents, "/"));
+    }
+
+    /** Logback needs SLF4J 2. Maven picks 1.7 if another library names that and comes first, as Cassandra's driver does. */
+    private static void warnIfNothingIsLogged() {
+        if (LoggerFactory.getILoggerFactory() instanceof NOPLoggerFactory
+                && LoggerFactory.class.getResource("spi/SLF4JServiceProvider.class") == null
+                && LoggerFactory.class.getResource("/ch/qos/logback/classic/Logger.class") != null) {
+            System.err.println(
+                    "Nothing will be logged, as another library has brought SLF4J 1.7 and Logback needs SLF4J 2."
+                            + " List fairing-standalone first among your dependencies, or add org.slf4j:slf4j-api 2.0 to them.");
+        }
     }
 
     private ApplicationHost link(Application base, List<Object> registered, String root) {

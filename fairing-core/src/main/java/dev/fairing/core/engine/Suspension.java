@@ -99,7 +99,12 @@ public class Suspension implements AsyncResponse {
 
     @Override
     public boolean resume(Throwable failure) {
-        return leave(State.RESUMED, () -> responder.fail(failure));
+        return leave(State.RESUMED, () -> responder.fail(forMapping(failure)));
+    }
+
+    /** A host may wrap the application's failure here. Tracing agents watch {@code resume}, and must see it as it was. */
+    protected Throwable forMapping(Throwable failure) {
+        return failure;
     }
 
     @Override

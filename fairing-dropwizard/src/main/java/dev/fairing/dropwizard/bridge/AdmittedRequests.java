@@ -7,7 +7,6 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.Callback;
-import org.eclipse.jetty.util.component.LifeCycle;
 
 /**
  * Takes bridged requests past Jetty's {@link GracefulHandler}. Their connector drains them itself, and one that it has
@@ -21,15 +20,11 @@ public final class AdmittedRequests extends Handler.Wrapper implements HandlerSu
         this.graceful = graceful;
     }
 
+    /** For a server that is about to start. */
     public static void install(Server server) {
-        server.addEventListener(new LifeCycle.Listener() {
-            @Override
-            public void lifeCycleStarting(LifeCycle event) {
-                if (server.getHandler() instanceof GracefulHandler graceful) {
-                    server.setHandler(new AdmittedRequests(graceful));
-                }
-            }
-        });
+        if (server.getHandler() instanceof GracefulHandler graceful) {
+            server.setHandler(new AdmittedRequests(graceful));
+        }
     }
 
     @Override

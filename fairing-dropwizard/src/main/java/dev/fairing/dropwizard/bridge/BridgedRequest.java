@@ -1,26 +1,28 @@
 package dev.fairing.dropwizard.bridge;
 
-import dev.fairing.core.exchange.ExchangeListener;
+import dev.fairing.dropwizard.requestlog.FastRequestLog;
 import dev.fairing.netty.WireExchange;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.http.MetaData;
+import org.eclipse.jetty.server.Components;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpChannel;
 import org.eclipse.jetty.server.HttpConfiguration;
 
 /** Gives a request that Netty has parsed to Jetty's handlers, in process and on the calling thread. */
 public final class BridgedRequest extends WireStream {
-    private static final ExchangeListener LOGGED_BY_JETTY = finished -> {};
 
     private final WireExchange wire;
     private final BridgeConnection connection;
     private final HttpChannel channel;
 
-    public static void serve(Connector connector, HttpConfiguration http, WireExchange wire) {
-        new BridgedRequest(BridgeConnection.of(connector, http, wire), wire).serve();
+    /** Serves a request. See {@link FastRequestLog#logAtMostOnce} for the flag. */
+    public static void serve(Connector connector, HttpConfiguration http, WireExchange wire, AtomicBoolean logged) {
+        new BridgedRequest(BridgeConnection.of(connector, http, wire), wire).serve(logged);
     }
 
     private BridgedRequest(BridgeConnection connection, WireExchange wire) {
@@ -30,8 +32,8 @@ public final class BridgedRequest extends WireStream {
         this.channel = connection.takeChannel();
     }
 
-    private void serve() {
-        wire.reportTo(LOGGED_BY_JETTY);
+    private void serve(AtomicBoolean logged) {
+        FastRequestLog.logAtMostOnce((Components) channel, logged);
         channel.setHttpStream(this);
         MetaData.Request request;
         try {
@@ -49,7 +51,7 @@ public final class BridgedRequest extends WireStream {
             shown = new MetaData.Request(
                     wire.startNanos(),
                     wire.method(),
-                    HttpURI.build(wire.method(), wire.target()),
+                    HttpURI.build(wire.method(), BridgeConnection.targetOf(wire)),
                     connection.getHttpVersion(),
                     HttpFields.EMPTY);
         } catch (IllegalArgumentException unreadable) {

@@ -1,9 +1,10 @@
 package dev.fairing.dropwizard.bridge;
 
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.Peer;
 import dev.fairing.shaded.io.netty.buffer.Unpooled;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.ChannelFutureListener;
+import dev.fairing.shaded.io.netty.handler.ssl.SslHandler;
 import java.net.SocketAddress;
 import java.util.HexFormat;
 import javax.net.ssl.SSLSession;
@@ -12,42 +13,41 @@ import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.Scheduler;
 import org.jspecify.annotations.Nullable;
 
-/** A Netty channel as a Jetty end point that has addresses and can be closed, but carries no bytes. */
+/** A Netty connection as a Jetty end point that has addresses and can be closed, but carries no bytes. */
 @SuppressWarnings("FutureReturnValueIgnored")
-class ChannelEndPoint extends AbstractEndPoint {
+abstract class ChannelEndPoint extends AbstractEndPoint {
+    final Peer peer;
     final Channel channel;
-    private final SocketAddress local;
-    private final SocketAddress remote;
-    private final @Nullable SslSessionData tls;
+    private volatile @Nullable SslSessionData tlsData;
 
-    ChannelEndPoint(Scheduler scheduler, WireExchange wire) {
+    ChannelEndPoint(Scheduler scheduler, Peer peer) {
         super(scheduler);
-        this.channel = wire.channel();
-        SSLSession session = wire.tlsSession();
-        this.tls = session == null
-                ? null
-                : SslSessionData.from(
-                        session,
-                        HexFormat.of().formatHex(session.getId()),
-                        session.getCipherSuite(),
-                        SslContextFactory.getCertChain(session));
-        this.local = channel.localAddress();
-        this.remote = channel.remoteAddress();
+        this.peer = peer;
+        this.channel = peer.socket();
     }
 
     @Override
     public SocketAddress getLocalSocketAddress() {
-        return local;
+        return peer.local();
     }
 
     @Override
     public SocketAddress getRemoteSocketAddress() {
-        return remote;
+        return peer.remote();
     }
 
     @Override
     public @Nullable SslSessionData getSslSessionData() {
-        return tls;
+        SslHandler tls = peer.tls();
+        if (tlsData == null && tls != null && tls.handshakeFuture().isSuccess()) {
+            SSLSession session = tls.engine().getSession();
+            tlsData = SslSessionData.from(
+                    session,
+                    HexFormat.of().formatHex(session.getId()),
+                    session.getCipherSuite(),
+                    SslContextFactory.getCertChain(session));
+        }
+        return tlsData;
     }
 
     @Override

@@ -1,15 +1,17 @@
 package dev.fairing.dropwizard.bridge;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.Peer;
+import dev.fairing.netty.Transport;
 import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import dev.fairing.shaded.io.netty.buffer.ByteBufUtil;
 import dev.fairing.shaded.io.netty.buffer.Unpooled;
+import dev.fairing.shaded.io.netty.channel.ChannelFuture;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
 import dev.fairing.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
 import dev.fairing.shaded.io.netty.channel.socket.ChannelInputShutdownEvent;
 import dev.fairing.shaded.io.netty.channel.socket.DuplexChannel;
+import dev.fairing.shaded.io.netty.handler.ssl.SslCloseCompletionEvent;
+import dev.fairing.shaded.io.netty.handler.ssl.SslHandler;
 import dev.fairing.shaded.io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,6 +19,7 @@ import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.io.EofException;
@@ -26,8 +29,8 @@ import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a whole connection to Jetty's own HTTP code, which can upgrade it to a WebSocket. Netty then only moves bytes.
- * Jetty reads the request that asked for the upgrade again, from a copy.
+ * Gives a whole connection to Jetty's own HTTP code, for a request that asks for a WebSocket or that is spelt in an
+ * unusual way. Jetty reads that request from its first byte, and Netty then only moves bytes.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class JettyTakeover extends ChannelInboundHandlerAdapter {
@@ -35,6 +38,8 @@ public final class JettyTakeover extends ChannelInboundHandlerAdapter {
     public interface Owner extends Connector {
         void track(EndPoint endPoint, boolean open);
     }
+
+    private static final long LINGER_SECONDS = 2;
 
     private final Owner connector;
     private final HttpConnectionFactory factory;
@@ -44,14 +49,13 @@ public final class JettyTakeover extends ChannelInboundHandlerAdapter {
 
     private volatile boolean inputEnded;
 
-    public JettyTakeover(Owner connector, HttpConnectionFactory factory, WireExchange wire) {
+    /** Jetty has closed its end, and what still arrives is thrown away. Only the event loop touches it. */
+    private boolean lingering;
+
+    public JettyTakeover(Owner connector, HttpConnectionFactory factory, Peer peer) {
         this.connector = connector;
         this.factory = factory;
-        this.pipe = new Pipe(wire);
-        StringBuilder head = new StringBuilder(wire.method() + " " + wire.target() + " " + wire.protocol() + "\r\n");
-        wire.forEachHeader(
-                (name, value) -> head.append(name).append(": ").append(value).append("\r\n"));
-        received.add(ISO_8859_1.encode(head + "\r\n"));
+        this.pipe = new Pipe(peer);
     }
 
     @Override
@@ -67,7 +71,7 @@ public final class JettyTakeover extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        if (message instanceof ByteBuf bytes && bytes.isReadable()) {
+        if (!lingering && message instanceof ByteBuf bytes && bytes.isReadable()) {
             received.add(ByteBuffer.wrap(ByteBufUtil.getBytes(bytes)));
             pipe.wakeReader();
         }
@@ -76,7 +80,7 @@ public final class JettyTakeover extends ChannelInboundHandlerAdapter {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
+        if (event instanceof ChannelInputShutdownEvent || event instanceof SslCloseCompletionEvent) {
             endInput();
         }
     }
@@ -93,6 +97,9 @@ public final class JettyTakeover extends ChannelInboundHandlerAdapter {
 
     private void endInput() {
         inputEnded = true;
+        if (lingering) {
+            pipe.channel.close();
+        }
         pipe.wakeReader();
     }
 
@@ -100,8 +107,8 @@ public final class JettyTakeover extends ChannelInboundHandlerAdapter {
         private volatile boolean writing;
         private volatile @Nullable Throwable writeFailure;
 
-        Pipe(WireExchange wire) {
-            super(connector.getScheduler(), wire);
+        Pipe(Peer peer) {
+            super(connector.getScheduler(), peer);
         }
 
         @Override
@@ -127,6 +134,13 @@ public final class JettyTakeover extends ChannelInboundHandlerAdapter {
             if (inputEnded || !received.isEmpty()) {
                 wakeReader();
             } else {
+                channel.eventLoop().execute(this::readMore);
+            }
+        }
+
+        /** The input may have ended since Jetty asked. Reading then would fail, and close the connection. */
+        private void readMore() {
+            if (!inputEnded) {
                 channel.read();
             }
         }
@@ -168,8 +182,24 @@ public final class JettyTakeover extends ChannelInboundHandlerAdapter {
 
         @Override
         protected void doShutdownOutput() {
-            channel.writeAndFlush(Unpooled.EMPTY_BUFFER)
-                    .addListener(written -> ((DuplexChannel) channel).shutdownOutput());
+            SslHandler tls = peer.tls();
+            ChannelFuture sent = tls == null ? channel.writeAndFlush(Unpooled.EMPTY_BUFFER) : tls.closeOutbound();
+            sent.addListener(written -> ((DuplexChannel) channel).shutdownOutput());
+        }
+
+        /** Closing with input unread would reset the connection, and could destroy the reply on its way. */
+        @Override
+        protected void doClose() {
+            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(written -> {
+                if (inputEnded || !written.isSuccess()) {
+                    channel.close();
+                } else {
+                    lingering = true;
+                    doShutdownOutput();
+                    channel.config().setAutoRead(true);
+                    channel.eventLoop().schedule(() -> Transport.drop(channel), LINGER_SECONDS, TimeUnit.SECONDS);
+                }
+            });
         }
 
         @Override

@@ -2,29 +2,30 @@ package dev.fairing.dropwizard.connector;
 
 import static java.util.Objects.requireNonNull;
 
-import com.codahale.metrics.Timer;
-import dev.fairing.core.exchange.FinishedExchange;
-import dev.fairing.dropwizard.bridge.AdmittedRequests;
 import dev.fairing.dropwizard.bridge.JettyTakeover;
-import dev.fairing.dropwizard.direct.LoggedServletRequests;
 import dev.fairing.dropwizard.lanes.Service;
 import dev.fairing.dropwizard.lanes.ServletChain;
+import dev.fairing.dropwizard.metrics.PoolGauges;
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
 import dev.fairing.netty.HttpServer;
 import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.WireExchange;
 import dev.fairing.netty.workers.Workers;
 import io.dropwizard.core.server.AbstractServerFactory;
-import io.dropwizard.jetty.HttpConnectorFactory;
+import io.dropwizard.metrics.jetty12.InstrumentedQueuedThreadPool;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnector;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.SslConnectionFactory;
 import org.jspecify.annotations.Nullable;
@@ -35,21 +36,20 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
     private static final Duration WORKER_PATIENCE = Duration.ofSeconds(1);
 
     private final Service service;
-    private final HttpConnectorFactory keys;
+    private final ConnectorKeys keys;
     private final HttpConnectionFactory http;
-    private final Timer connections;
-    private final ConnectorLimits limits;
+    private final Connections connections;
     private final @Nullable SslConnectionFactory tls;
     private final Supplier<ServletChain> chain;
     private volatile @Nullable OpeningPort port;
     private volatile @Nullable Workers workers;
     private volatile @Nullable Admission admission;
+    private volatile @Nullable ServerSocketChannel given;
+    private volatile @Nullable PortOptions openedWith;
     private volatile boolean closed;
 
     /** Takes its settings and parts from the connector that Dropwizard has built, which is never started. */
-    public static NettyConnector inPlaceOf(
-            ServerConnector stock, HttpConnectorFactory keys, ConnectorLimits limits, String connectionsMetric) {
-        ConnectorKeys.requireHonoured(keys);
+    public static NettyConnector inPlaceOf(ServerConnector stock, ConnectorKeys keys) {
         Service service = stock.getServer().getBean(Service.class);
         if (service == null) {
             throw new IllegalStateException(
@@ -59,33 +59,21 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
             throw new IllegalStateException(
                     "Fairing's connector is for application connectors. Use Jetty's for the admin port.");
         }
-        return new NettyConnector(
-                stock,
-                service,
-                keys,
-                limits,
-                requireNonNull(partOf(stock, HttpConnectionFactory.class)),
-                service.metrics().timer(connectionsMetric));
+        return new NettyConnector(stock, service, keys, requireNonNull(partOf(stock, HttpConnectionFactory.class)));
     }
 
     private static <T> @Nullable T partOf(ServerConnector stock, Class<T> type) {
         return stock.getContainedBeans(type).stream().findFirst().orElse(null);
     }
 
-    private NettyConnector(
-            ServerConnector stock,
-            Service service,
-            HttpConnectorFactory keys,
-            ConnectorLimits limits,
-            HttpConnectionFactory http,
-            Timer connections) {
+    private NettyConnector(ServerConnector stock, Service service, ConnectorKeys keys, HttpConnectionFactory http) {
         super(stock.getServer(), null, stock.getScheduler(), stock.getByteBufferPool(), 0, 1, http);
         this.service = service;
         this.keys = keys;
-        this.limits = limits;
+
         this.http = http;
         this.tls = partOf(stock, SslConnectionFactory.class);
-        this.connections = connections;
+        this.connections = new Connections(this, http, tls, service.metrics().timer(keys.connectionsMetric()));
         this.chain = service.chainOf(this, http.getHttpConfiguration());
         removeBean(getSelectorManager());
         setName(stock.getName());
@@ -94,8 +82,20 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
         setReuseAddress(stock.getReuseAddress());
         setIdleTimeout(stock.getIdleTimeout());
         setAcceptQueueSize(stock.getAcceptQueueSize());
-        AdmittedRequests.install(stock.getServer());
-        LoggedServletRequests.install(stock.getServer());
+        setInheritChannel(stock.isInheritChannel());
+        if (tls != null) {
+            addBean(tls);
+        }
+    }
+
+    /** Names at start-up whatever has been set or attached that Netty does not honour. */
+    public void warnOfUnhonoured() {
+        Unhonoured.warnOf(this, keys.jettys(), http, requireNonNull(openedWith));
+    }
+
+    /** Why some connections are not being served. */
+    public Optional<String> fault() {
+        return Optional.ofNullable(netty()).flatMap(HttpServer::fault);
     }
 
     /** Dropwizard's list of ports names the scheme after these. */
@@ -116,31 +116,61 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
         if (port != null) {
             return;
         }
-        AbstractServerFactory server = service.settings();
-        Workers pool = server.isEnableVirtualThreads()
-                ? Workers.virtual(server.getMaxThreads(), limits.maxQueuedRequests())
-                : Workers.relay("dw-fairing", server.getMaxThreads(), limits.maxQueuedRequests());
-        service.vitals().addWorkers(pool::busy, pool::queued, pool.limit());
-
         InetSocketAddress address =
                 getHost() == null ? new InetSocketAddress(getPort()) : new InetSocketAddress(getHost(), getPort());
+        if (given == null && isInheritChannel()) {
+            inherit();
+        }
+        if (given == null) {
+            OpeningPort.requireFree(address, this);
+        }
+        AbstractServerFactory server = service.settings();
+        int maxQueued = keys.limits().maxQueuedRequests();
+        Workers pool = server.isEnableVirtualThreads()
+                ? Workers.virtual(server.getMaxThreads(), maxQueued)
+                : Workers.relay("dw-fairing", server.getMaxThreads(), maxQueued);
+        service.vitals().addWorkers(pool::busy, pool::queued, pool.limit());
         workers = pool;
-        port = new OpeningPort(address, getReuseAddress(), () -> bind(address, pool));
+        PortOptions options = PortOptions.of(this, http.getHttpConfiguration());
+        openedWith = options;
+        port = new OpeningPort(getPort(), () -> bind(address, pool, options));
+        getBeans(NetworkConnector.Listener.class).forEach(listener -> listener.onOpen(this));
     }
 
-    private HttpServer bind(InetSocketAddress address, Workers pool) throws IOException {
-        HttpSettings settings = new HttpSettings("dw-fairing", address, pool)
-                .eventLoops(keys.getSelectorThreads().orElse(HttpSettings.defaultEventLoops()))
-                .limits(limits.with(keys))
-                .backlog(getAcceptQueueSize())
-                .reuseAddress(getReuseAddress())
-                .dateHeader(keys.isUseDateHeader())
-                .onConnectionClosed(nanos -> connections.update(nanos, TimeUnit.NANOSECONDS));
+    private void inherit() throws IOException {
+        if (System.inheritedChannel() instanceof ServerSocketChannel inherited) {
+            given = inherited;
+        } else {
+            LOG.warn("The process has inherited no listening socket, so port {} is opened anew", getPort());
+        }
+    }
+
+    @Override
+    public synchronized void open(ServerSocketChannel bound) throws IOException {
+        release();
+        given = bound;
+        open();
+    }
+
+    private HttpServer bind(InetSocketAddress address, Workers pool, PortOptions options) throws IOException {
+        HttpSettings settings = options.applyTo(
+                        new HttpSettings("dw-fairing", address, pool),
+                        keys.limits().with(this, http.getHttpConfiguration()))
+                .eventLoops(keys.jettys().getSelectorThreads().orElse(HttpSettings.defaultEventLoops()))
+                .proxyProtocol(keys.jettys().isUseProxyProtocol())
+                .http2(keys.http2())
+                .connections(connections)
+                .handOverTo(connections::handOver);
+        if (given != null) {
+            settings.acceptFrom(given);
+        }
         if (tls != null) {
             settings.tls(tls.getSslContextFactory()::newSSLEngine);
         }
         return new HttpServer(
-                settings, exchange -> requireNonNull(admission).handle((WireExchange) exchange), this::logRefusal);
+                settings,
+                exchange -> requireNonNull(admission).handle((WireExchange) exchange),
+                finished -> requireNonNull(admission).record(finished));
     }
 
     private @Nullable HttpServer netty() {
@@ -148,18 +178,37 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
         return open == null ? null : open.ifMade();
     }
 
-    /** For a request that reached no lane. */
-    private void logRefusal(FinishedExchange exchange) {
-        if (getServer().getRequestLog() instanceof FastRequestLog log) {
-            log.onFinished(exchange);
+    @Override
+    protected void doStart() throws Exception {
+        super.doStart();
+        // Jetty's gauges do not show virtual threads either.
+        if (getExecutor() instanceof InstrumentedQueuedThreadPool pool
+                && !service.settings().isEnableVirtualThreads()) {
+            PoolGauges.include(
+                    service.metrics(),
+                    pool,
+                    requireNonNull(workers),
+                    keys.limits().maxQueuedRequests());
+        }
+        HttpServer server = requireNonNull(port).require();
+        admission = new Admission(this, service, chain, http.getHttpConfiguration());
+        server.accept(isAccepting());
+    }
+
+    /** Jetty's limits on connections call this. */
+    @Override
+    public void setAccepting(boolean accepting) {
+        super.setAccepting(accepting);
+        HttpServer open = admission == null ? null : netty();
+        if (open != null) {
+            open.accept(accepting);
         }
     }
 
     @Override
-    protected void doStart() throws Exception {
-        super.doStart();
-        admission = new Admission(this, service, chain, http);
-        requireNonNull(port).require().start();
+    public Collection<EndPoint> getConnectedEndPoints() {
+        return Stream.concat(connections.endPoints(), super.getConnectedEndPoints().stream())
+                .toList();
     }
 
     @Override
@@ -207,6 +256,7 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
             open.stop(Duration.ZERO);
             requireNonNull(workers).stop(WORKER_PATIENCE);
             closed = true;
+            getBeans(NetworkConnector.Listener.class).forEach(listener -> listener.onClose(this));
         }
         port = null;
     }

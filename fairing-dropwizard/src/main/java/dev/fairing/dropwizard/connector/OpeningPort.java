@@ -4,9 +4,11 @@ import dev.fairing.netty.HttpServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.StandardSocketOptions;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import org.eclipse.jetty.server.ServerConnector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,22 +21,27 @@ final class OpeningPort {
     private final CompletableFuture<HttpServer> server = new CompletableFuture<>();
 
     /**
-     * Begins to bind the port.
-     *
-     * @throws IOException if the address is not free. As on Jetty, the application is then never started.
+     * Begins to make the server, which binds the port.
      */
-    OpeningPort(InetSocketAddress address, boolean reuseAddress, Callable<HttpServer> binding) throws IOException {
-        try (Socket trial = new Socket()) {
-            trial.setReuseAddress(reuseAddress);
-            trial.bind(address);
-        } catch (IOException e) {
-            throw HttpServer.cannotListen(address, e);
-        }
-        if (address.getPort() > 0 && address.getPort() < FIRST_UNPRIVILEGED) {
+    OpeningPort(int port, Callable<HttpServer> binding) {
+        if (port > 0 && port < FIRST_UNPRIVILEGED) {
             // Dropwizard may give up the right to such a port as soon as this returns.
             bind(binding);
         } else {
             new Thread(() -> bind(binding), "dw-fairing-start").start();
+        }
+    }
+
+    /** Throws if an address is not free. As on Jetty, the application is then never started. */
+    static void requireFree(InetSocketAddress address, ServerConnector options) throws IOException {
+        try (Socket trial = new Socket()) {
+            trial.setReuseAddress(options.getReuseAddress());
+            if (options.isReusePort()) {
+                trial.setOption(StandardSocketOptions.SO_REUSEPORT, true);
+            }
+            trial.bind(address);
+        } catch (IOException e) {
+            throw HttpServer.cannotListen(address, e);
         }
     }
 

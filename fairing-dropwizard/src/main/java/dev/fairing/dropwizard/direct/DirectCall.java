@@ -22,6 +22,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Attributes;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.ExceptionUtil;
+import org.eclipse.jetty.util.thread.Invocable.InvocationType;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -66,7 +67,7 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
     }
 
     void start(Lanes.Linked linked) {
-        lane.metrics.requestBegun();
+
         wire.reportTo(this);
         if (route.entersContext()) {
             dispatch(this::runContext);
@@ -113,15 +114,19 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         request.revealTo(this);
         Request customized = request.customized();
         try {
-            boolean handled = varies
-                    ? lane.gzip.handle(lane.context, customized, response, this)
-                    : lane.context.handle(customized, response, this);
+            boolean handled = lane.traced
+                    ? lane.connector.getServer().handle(customized, response, this)
+                    : handleInContext(customized, response, this);
             if (!handled) {
                 Response.writeError(customized, response, this, HttpStatus.NOT_FOUND_404);
             }
         } catch (Throwable thrown) {
             failed(thrown);
         }
+    }
+
+    boolean handleInContext(Request seen, Response reply, Callback done) throws Exception {
+        return varies ? lane.gzip.handle(lane.context, seen, reply, done) : lane.context.handle(seen, reply, done);
     }
 
     @Override
@@ -198,13 +203,10 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
     public void onFinished(FinishedExchange finished) {
         Progress.Next next = progress.reported();
         if (next == Progress.Next.OVER) {
-            account(response, finished.durationNanos());
+            account(finished.durationNanos());
         } else if (next == Progress.Next.CUT_OFF) {
-            // The application may still be writing to its response, so the record is made from the transport's.
-            DirectResponse cut = new DirectResponse(lane, request, () -> {});
-            cut.sentWhole(ResponseHead.of(finished.status()), finished.bodyBytes());
-            account(cut, finished.durationNanos());
-            DirectLog.writeSlowLines(lane, request, cut);
+            count(finished.status(), finished.durationNanos());
+            DirectLog.writeCutOff(lane, request, finished);
         }
     }
 
@@ -213,7 +215,7 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
             return;
         }
         if (next == Progress.Next.HANDLED_AND_OVER) {
-            account(response, elapsedNanos());
+            account(elapsedNanos());
         }
         if (next == Progress.Next.HANDLED_AFTER_CUT || !DirectLog.hasSlowLines(lane)) {
             tidyUp();
@@ -250,10 +252,17 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         }
     }
 
-    private void account(DirectResponse sent, long nanos) {
+    private void account(long nanos) {
+        count(response.getStatus(), nanos);
+        DirectLog.writeFastLines(lane, request, response, nanos);
+    }
+
+    private void count(int status, long nanos) {
         lane.lanes.count(destination, taken);
-        lane.metrics.requestEnded(wire.method(), sent.getStatus(), dispatchNanos < 0 ? nanos : dispatchNanos, nanos);
-        DirectLog.writeFastLines(lane, request, sent, nanos);
+        if (wire.hasBegun()) {
+            lane.metrics.noLongerActive();
+        }
+        lane.metrics.requestEnded(wire.method(), status, dispatchNanos < 0 ? nanos : dispatchNanos, nanos);
     }
 
     private long elapsedNanos() {

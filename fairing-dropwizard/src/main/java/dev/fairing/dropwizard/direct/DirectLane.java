@@ -1,5 +1,6 @@
 package dev.fairing.dropwizard.direct;
 
+import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.dropwizard.lanes.DirectRoute;
 import dev.fairing.dropwizard.lanes.HandlerSurvey;
 import dev.fairing.dropwizard.lanes.LaneRules;
@@ -23,6 +24,9 @@ public final class DirectLane {
     final JettyMetrics metrics;
     final DirectGzip gzip;
     final JettyHeads heads;
+
+    /** Whether requests pass the method of Jetty's server at which a tracing agent begins their spans. */
+    final boolean traced;
 
     private final LaneRules rules;
     private final Supplier<ServletChain> chain;
@@ -57,6 +61,7 @@ public final class DirectLane {
         this.metrics = metrics;
         this.gzip = gzip;
         this.heads = new JettyHeads(http, gzip.vary());
+        this.traced = service.agents().isTracing();
         this.rules = new LaneRules(service);
         this.chain = chain;
     }
@@ -73,5 +78,18 @@ public final class DirectLane {
             new DirectCall(this, request, route).start(linked);
         }
         return route != null;
+    }
+
+    /** Counts a request that has been turned away before any lane has begun it, as a direct one would be counted. */
+    public void countShed(FinishedExchange finished) {
+        metrics.requestEnded(finished.method(), finished.status(), finished.durationNanos(), finished.durationNanos());
+    }
+
+    /** Gives a request that the transport has ended to the logs that Fairing does not format. */
+    public void writeSlowLines(WireExchange wire, FinishedExchange finished) {
+        if (DirectLog.hasSlowLines(this)) {
+            DirectRequest request = new DirectRequest(this, wire);
+            DirectLog.writeSlowLines(this, request, DirectLog.replyOf(this, request, finished));
+        }
     }
 }

@@ -1,5 +1,7 @@
 package dev.fairing.dropwizard.direct;
 
+import dev.fairing.core.exchange.FinishedExchange;
+import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
 import dev.fairing.dropwizard.requestlog.LoggedRequest;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
@@ -20,6 +22,19 @@ final class DirectLog {
         if (lane.connector.getServer().getRequestLog() instanceof FastRequestLog log) {
             log.onFinished(new FromWire(request, response, nanos));
         }
+    }
+
+    /** Logs a request that the transport has ended, with the transport's status. The application may still be at work. */
+    static void writeCutOff(DirectLane lane, DirectRequest request, FinishedExchange finished) {
+        DirectResponse cut = replyOf(lane, request, finished);
+        writeFastLines(lane, request, cut, finished.durationNanos());
+        writeSlowLines(lane, request, cut);
+    }
+
+    static DirectResponse replyOf(DirectLane lane, DirectRequest request, FinishedExchange finished) {
+        DirectResponse reply = new DirectResponse(lane, request, () -> {});
+        reply.sentWhole(ResponseHead.of(finished.status()), finished.bodyBytes());
+        return reply;
     }
 
     static boolean hasSlowLines(DirectLane lane) {
@@ -66,7 +81,7 @@ final class DirectLog {
         /** Jetty spells an IPv6 address in its own way. */
         @Override
         public String remoteAddress() {
-            String address = request.wire.remoteAddress();
+            String address = request.wire.peer().remoteAddress();
             return asSent && address.indexOf(':') < 0 ? address : super.remoteAddress();
         }
 

@@ -53,16 +53,18 @@ final class JettyMetrics {
         return MetricRegistry.name(prefix, metric);
     }
 
-    void requestBegun() {
-        activeRequests.inc();
-    }
-
+    /** As on Jetty, a request is not active while it waits for a thread. */
     void dispatchBegun() {
+        activeRequests.inc();
         activeDispatches.inc();
     }
 
     void dispatchEnded() {
         activeDispatches.dec();
+    }
+
+    void noLongerActive() {
+        activeRequests.dec();
     }
 
     void requestEnded(String method, int status, long dispatchNanos, long requestNanos) {
@@ -73,7 +75,7 @@ final class JettyMetrics {
             codes.computeIfAbsent(status, code -> registry.meter(name(code + "-responses")))
                     .mark();
         }
-        activeRequests.dec();
+
         long millis = TimeUnit.NANOSECONDS.toMillis(requestNanos);
         dispatches.update(TimeUnit.NANOSECONDS.toMillis(dispatchNanos), TimeUnit.MILLISECONDS);
         requests.update(millis, TimeUnit.MILLISECONDS);

@@ -40,9 +40,10 @@ final class Invocation implements Route.Step {
     static List<Route.Step> stepsOf(
             ResourceMethod model, ResourceMethodInvoker invoker, boolean pinned, JerseyRuntime runtime) {
         ResourceMethodDispatcher dispatcher = Internals.field(invoker, "dispatcher", ResourceMethodDispatcher.class);
-        Route.Step invocation = !pinned && !model.getInvocable().isInflector() && isPlain(dispatcher)
-                ? new Invocation(dispatcher, model.getInvocable(), invoker, runtime)
-                : call -> dispatch(dispatcher, call);
+        Route.Step invocation =
+                !pinned && !runtime.traced && !model.getInvocable().isInflector() && isPlain(dispatcher)
+                        ? new Invocation(dispatcher, model.getInvocable(), invoker, runtime)
+                        : call -> dispatch(dispatcher, call);
         return model.isSuspendDeclared() || model.isSse() ? List.of(Call::suspend, invocation) : List.of(invocation);
     }
 

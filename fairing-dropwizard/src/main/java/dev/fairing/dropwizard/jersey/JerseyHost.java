@@ -21,9 +21,13 @@ public final class JerseyHost implements Host {
     private final FixedPaths fixedPaths;
     private final boolean filtersUseServletObjects;
 
-    /** Throws {@link RuntimeException} or {@link LinkageError} on a Jersey whose internals are not as expected. */
-    public static JerseyHost link(ApplicationHandler handler, Pins pins) {
-        return new JerseyHost(new JerseyRuntime(handler), pins);
+    /**
+     * Throws {@link RuntimeException} or {@link LinkageError} on a Jersey whose internals are not as expected.
+     *
+     * @param traced whether Jersey's dispatcher must call each method, since a tracing agent learns the route there
+     */
+    public static JerseyHost link(ApplicationHandler handler, Pins pins, boolean traced) {
+        return new JerseyHost(new JerseyRuntime(handler, traced), pins);
     }
 
     private JerseyHost(JerseyRuntime runtime, Pins pins) {

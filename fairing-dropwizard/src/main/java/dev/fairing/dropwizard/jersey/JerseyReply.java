@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import org.glassfish.jersey.message.internal.OutboundJaxrsResponse;
 import org.glassfish.jersey.message.internal.OutboundMessageContext;
 import org.glassfish.jersey.server.ContainerResponse;
+import org.glassfish.jersey.server.internal.process.MappableException;
 import org.jspecify.annotations.Nullable;
 
 /** A reply as Jersey's {@link ContainerResponse}, written by Jersey's entity workers. */
@@ -93,7 +94,12 @@ final class JerseyReply implements Reply {
 
         // The writer of a large entity is stopped once the head of a reply to HEAD is out.
         written = session.requestContext().getMethod().equals(HttpMethod.HEAD);
-        session.writing().write(response);
+        try {
+            session.writing().write(response);
+        } catch (Error failure) {
+            // Jersey's interceptor has done the same for any exception.
+            throw new MappableException(failure);
+        }
         written = true;
     }
 

@@ -37,13 +37,15 @@ final class JerseyRuntime {
     final boolean errorPages;
 
     final int heldBytes;
+    final boolean traced;
     final ReplyHeads heads;
     /** For replies to requests without a route. */
     final EntityWriting writing;
 
     private final Object runtime;
 
-    JerseyRuntime(ApplicationHandler handler) {
+    JerseyRuntime(ApplicationHandler handler, boolean traced) {
+        this.traced = traced;
         runtime = Internals.field(handler, "runtime");
         configuration = handler.getConfiguration();
         injections = handler.getInjectionManager();

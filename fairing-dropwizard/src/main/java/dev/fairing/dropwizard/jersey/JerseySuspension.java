@@ -14,8 +14,8 @@ final class JerseySuspension extends Suspension implements AsyncContext {
     }
 
     @Override
-    public boolean resume(Throwable failure) {
-        return super.resume(new MappableException(failure));
+    protected Throwable forMapping(Throwable failure) {
+        return new MappableException(failure);
     }
 
     @Override

@@ -32,7 +32,7 @@ public final class HandlerSurvey {
             "io.dropwizard.jetty.ContextRoutingHandler",
             "io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler",
             "io.dropwizard.jetty.MutableServletContextHandler",
-            // Fairing's connector replaces this one with a handler that lets direct requests pass.
+            // Fairing's connector puts a handler before this one that takes direct requests past it.
             "io.dropwizard.request.logging.LogbackAccessRequestLogAwareHandler",
             "org.eclipse.jetty.ee10.servlet.ServletHandler");
 

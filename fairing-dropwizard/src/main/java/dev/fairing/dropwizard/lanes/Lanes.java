@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 import org.glassfish.jersey.server.ApplicationHandler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,22 +26,29 @@ public final class Lanes {
     public record Linked(JerseyHost host, Engine engine, ScheduledExecutorService scheduler) {}
 
     private final Pins pins;
+    private final Agents agents;
     private final Map<Object, Map<Lane, LongAdder>> counts = new ConcurrentHashMap<>();
     private volatile @Nullable Linked linked;
     private volatile List<Destination> destinations = List.of();
     private volatile List<Obstacle> obstacles = List.of(new Obstacle(
             "the application has replaced or disabled Jersey's servlet", "Leave Dropwizard's own servlet in place."));
 
-    public Lanes(Pins pins) {
+    public Lanes(Pins pins, Agents agents) {
         this.pins = pins;
+        this.agents = agents;
+    }
+
+    public Agents agents() {
+        return agents;
     }
 
     public void link(ApplicationHandler jersey) {
         unlink("Jersey is starting");
         try {
-            JerseyHost host = JerseyHost.link(jersey, pins);
+            JerseyHost host = JerseyHost.link(jersey, pins, agents.isTracing());
             destinations = host.destinations();
-            obstacles = host.obstacles();
+            obstacles = Stream.concat(agents.againstEngine().stream(), host.obstacles().stream())
+                    .toList();
             if (obstacles.isEmpty()) {
                 linked = new Linked(host, new Engine(host), host.scheduler());
             }

@@ -58,6 +58,10 @@ public final class Service extends AbstractLifeCycle {
         return vitals;
     }
 
+    public Agents agents() {
+        return lanes.agents();
+    }
+
     public Lanes lanes() {
         return lanes;
     }
@@ -96,7 +100,7 @@ public final class Service extends AbstractLifeCycle {
     }
 
     /** Whether a connector has a direct lane. */
-    boolean hasDirectLane() {
+    public boolean hasDirectLane() {
         return !chains.isEmpty();
     }
 

@@ -45,6 +45,7 @@ public final class ServletChain {
     private final Set<String> allowedMethods;
     private final FilterSurvey filters;
     private final List<String> handlersRun;
+    private final boolean traced;
     private final boolean hasOtherServlets;
     private final List<Obstacle> obstacles;
 
@@ -67,7 +68,9 @@ public final class ServletChain {
                 : null;
         allowedMethods = new HashSet<>(service.settings().getAllowedMethods());
         filters = new FilterSurvey(context, allowedMethods);
-        handlersRun = handlers.run();
+        handlersRun = Stream.concat(service.agents().names().stream(), handlers.run().stream())
+                .toList();
+        traced = service.agents().isTracing();
         // The default mapping "/" gets only the paths that no other takes.
         hasOtherServlets = !Arrays.stream(servletMappings)
                 .flatMap(mapping -> Arrays.stream(mapping.getPathSpecs())
@@ -75,7 +78,11 @@ public final class ServletChain {
                         .map(pattern -> List.of(mapping.getServletName(), pattern)))
                 .toList()
                 .equals(List.of(List.of(SERVLET_NAME, service.servletPath() + "/*")));
-        obstacles = Stream.of(handlers.obstacles(), contextObstacles(service), connectorObstacles())
+        obstacles = Stream.of(
+                        service.agents().againstDirectLane(),
+                        handlers.obstacles(),
+                        contextObstacles(service),
+                        connectorObstacles())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -155,9 +162,9 @@ public final class ServletChain {
                 && matched.getMatchedPath().getPathMatch().length() == basePath.length() - contextPath.length();
     }
 
-    /** Whether a servlet filter or listener of the application's may apply. Such code may block. */
+    /** Whether an agent, or a servlet filter or listener of the application's, may apply. Such code may block. */
     boolean runsApplicationCode(String canonical) {
-        return filters.appliesTo(canonical.substring(contextPath.length()));
+        return traced || filters.appliesTo(canonical.substring(contextPath.length()));
     }
 
     /** Whether the context has work of Jetty's or Dropwizard's for every request. That work never blocks. */

@@ -18,6 +18,7 @@ import io.dropwizard.request.logging.filter.UriFilterFactory;
 import io.dropwizard.request.logging.layout.LogbackAccessRequestLayout;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +89,10 @@ final class FastAppender {
         if (unloggedPaths.isEmpty() || !unloggedPaths.contains(exchange.target().split("\\?", 2)[0])) {
             log.onFinished(exchange);
         }
+    }
+
+    Optional<String> fault() {
+        return log.fault();
     }
 
     void stopWaitingAfter(Duration patience) {

@@ -62,6 +62,11 @@ public final class EngineServlet extends JerseyServletContainer {
             late.arrived(request, response);
             return;
         }
+        if (lanes.agents().isTracing()) {
+            // An agent learns the start of the route in Jersey's own method, which then calls the one below.
+            super.service(request, response);
+            return;
+        }
         Lanes.Linked linked = lanes.linked();
         if (direct != null
                 && linked != null

@@ -44,6 +44,12 @@ public class Failures {
         }
     }
 
+    public static class Unlinked {
+        public String getValue() {
+            throw new NoClassDefFoundError("missing");
+        }
+    }
+
     static Throwable named(String kind) {
         return switch (kind) {
             case "runtime" -> new IllegalArgumentException("hidden");
@@ -85,5 +91,27 @@ public class Failures {
             out.write('x');
             throw new Teapot();
         };
+    }
+
+    @GET
+    @Path("unlinked")
+    @Produces(MediaType.APPLICATION_JSON)
+    public Unlinked unlinked() {
+        return new Unlinked();
+    }
+
+    @GET
+    @Path("unlinked-stream")
+    public StreamingOutput unlinkedStream() {
+        return out -> {
+            throw new NoClassDefFoundError("missing");
+        };
+    }
+
+    @GET
+    @Path("interrupted")
+    public String interrupted() {
+        Thread.currentThread().interrupt();
+        return "short";
     }
 }

@@ -53,12 +53,15 @@ final class Batch {
         bytes.put(line);
     }
 
+    /** The lines that are still to be written. */
     List<Run> runs() {
         List<Run> runs = new ArrayList<>(marks.size());
         for (int i = 0; i < marks.size(); i++) {
             DayMark mark = marks.get(i);
             int end = i + 1 < marks.size() ? marks.get(i + 1).offset() : bytes.size();
-            runs.add(new Run(mark.day(), bytes.view(mark.offset(), end)));
+            if (end > settled) {
+                runs.add(new Run(mark.day(), bytes.view(Math.max(settled, mark.offset()), end)));
+            }
         }
         return runs;
     }

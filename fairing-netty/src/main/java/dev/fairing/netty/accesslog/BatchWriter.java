@@ -28,6 +28,9 @@ final class BatchWriter {
     private volatile @Nullable String failure;
     private volatile boolean writing;
     private volatile long lastProgress = System.nanoTime();
+    /** The batch that is being written, which is taken up again if the heap was full. */
+    private @Nullable Batch unfinished;
+
     private long dropsWarnedOf;
     private long nextDropWarning = System.nanoTime();
 
@@ -43,7 +46,7 @@ final class BatchWriter {
     }
 
     Optional<String> fault() {
-        String cause = failure;
+        String cause = thread.isAlive() ? failure : "its thread has ended";
         if (cause == null && writing && System.nanoTime() - lastProgress > SECONDS.toNanos(STALL_SECONDS)) {
             cause = "it has taken nothing for over " + STALL_SECONDS + " s";
         }
@@ -78,7 +81,11 @@ final class BatchWriter {
         try (destination) {
             boolean more = true;
             while (more) {
-                more = writeNextBatch();
+                try {
+                    more = writeNextBatch();
+                } catch (OutOfMemoryError full) {
+                    LockSupport.parkNanos(RETRY_NANOS);
+                }
             }
         } catch (IOException | RuntimeException e) {
             LOG.error("The {} could not close {}", name, destination, e);
@@ -88,7 +95,7 @@ final class BatchWriter {
     private boolean writeNextBatch() {
         Batch batch;
         try {
-            batch = queue.next();
+            batch = unfinished != null ? unfinished : queue.next();
         } catch (InterruptedException e) {
             // An interrupt only frees a stuck write. Whether to stop is for the queue to say.
             return true;
@@ -99,7 +106,9 @@ final class BatchWriter {
         if (batch.size() > 0) {
             lastProgress = System.nanoTime();
             writing = true;
+            unfinished = batch;
             batch.runs().forEach(run -> write(batch, run));
+            unfinished = null;
             writing = false;
         }
         warnOfDrops();

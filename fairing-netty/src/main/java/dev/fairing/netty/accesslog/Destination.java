@@ -24,7 +24,9 @@ interface Destination extends Closeable {
 
             @Override
             public String toString() {
-                return "its sink";
+                // A lambda, or a class without a toString of its own, has no name that would help.
+                String name = sink.toString();
+                return name.startsWith(sink.getClass().getName() + "@") ? "its sink" : name;
             }
         };
     }

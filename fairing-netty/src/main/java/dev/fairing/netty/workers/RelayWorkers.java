@@ -32,7 +32,7 @@ final class RelayWorkers implements Workers {
     private final Set<Worker> all = new HashSet<>();
 
     /** A stack, so that the warmest thread runs next and the coldest can retire. */
-    private final Deque<Worker> idle = new ArrayDeque<>();
+    private final Deque<Worker> idle;
 
     private @Nullable Worker waking;
     private int running;
@@ -42,6 +42,8 @@ final class RelayWorkers implements Workers {
     RelayWorkers(String name, int maxThreads, int maxQueued, Duration keepAlive) {
         this.name = name;
         this.maxThreads = maxThreads;
+        // It never has to grow, which would fail while the heap is full.
+        this.idle = new ArrayDeque<>(Math.min(maxThreads, 1 << 16));
         this.maxJobs = (long) maxThreads + maxQueued;
         this.keepAliveNanos = keepAlive.toNanos();
     }
@@ -79,16 +81,35 @@ final class RelayWorkers implements Workers {
         }
         waking = idle.pollFirst();
         if (waking == null && all.size() < maxThreads) {
-            waking = new Worker(name + "-" + ++created);
-            all.add(waking);
+            waking = hire();
         }
         return waking;
+    }
+
+    /** Null if the heap is full. The jobs then wait for a worker that exists, or for the next wake-up. */
+    private @Nullable Worker hire() {
+        Worker hired = null;
+        try {
+            hired = new Worker(name + "-" + ++created);
+            all.add(hired);
+            return hired;
+        } catch (OutOfMemoryError full) {
+            all.remove(hired);
+            return null;
+        }
     }
 
     @Override
     public int busy() {
         synchronized (lock) {
             return running;
+        }
+    }
+
+    @Override
+    public int threads() {
+        synchronized (lock) {
+            return all.size();
         }
     }
 
@@ -106,19 +127,34 @@ final class RelayWorkers implements Workers {
 
     @Override
     public void stop(Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
         synchronized (lock) {
             stopped = true;
             idle.forEach(worker -> LockSupport.unpark(worker.thread));
-            try {
-                for (long left = patience.toNanos(); !all.isEmpty() && left > 0; left = deadline - System.nanoTime()) {
-                    TimeUnit.NANOSECONDS.timedWait(lock, left);
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
+            awaitEnd(patience);
             jobs.clear();
             all.forEach(worker -> worker.thread.interrupt());
+            // An interrupted job may still have a line to log.
+            awaitEnd(patience);
+        }
+    }
+
+    /** The caller holds the lock. */
+    private void awaitEnd(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        try {
+            for (long left = patience.toNanos(); !all.isEmpty() && left > 0; left = deadline - System.nanoTime()) {
+                TimeUnit.NANOSECONDS.timedWait(lock, left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void runAndLog(Runnable job) {
+        try {
+            job.run();
+        } catch (Throwable failure) {
+            LOG.error("A job failed", failure);
         }
     }
 
@@ -144,27 +180,42 @@ final class RelayWorkers implements Workers {
                 thread.start();
             } catch (OutOfMemoryError e) {
                 // The system's limit on threads is below ours. The job waits for a worker that exists.
-                LOG.error("Cannot start another worker. Lower the number of workers, or raise the limit on threads", e);
                 synchronized (lock) {
                     all.remove(this);
                     waking = null;
+                }
+                try {
+                    LOG.error(
+                            "Cannot start another worker. Lower the number of workers, or raise the limit on threads",
+                            e);
+                } catch (OutOfMemoryError ignored) {
+                    // The caller may hold a job, which it must still run.
                 }
             }
         }
 
         @Override
         public void run() {
-            do {
-                for (Runnable job = take(); job != null; job = take()) {
-                    try {
-                        job.run();
-                    } catch (Throwable failure) {
-                        LOG.error("A job failed", failure);
-                    }
-                    // An interrupt that one job leaves behind is not meant for the next.
-                    Thread.interrupted();
+            boolean retired = false;
+            while (!retired) {
+                try {
+                    retired = !work();
+                } catch (Throwable ignored) {
+                    // Even logging fails while the heap is full, and a worker that died would be missed for good.
                 }
-            } while (sleep());
+            }
+        }
+
+        /** Runs one job or sleeps. Returns false once this worker has retired. */
+        private boolean work() {
+            // An interrupt that one job leaves behind is not meant for the next.
+            Thread.interrupted();
+            Runnable job = take();
+            if (job == null) {
+                return sleep();
+            }
+            runAndLog(job);
+            return true;
         }
 
         /** Returns null once this worker is on the idle stack. */

@@ -65,6 +65,11 @@ final class VirtualWorkers implements Workers {
     }
 
     @Override
+    public int threads() {
+        return 0;
+    }
+
+    @Override
     public int limit() {
         return maxJobs;
     }

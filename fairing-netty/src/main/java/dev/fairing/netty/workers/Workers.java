@@ -37,9 +37,12 @@ public interface Workers {
     /** How many jobs can run at once. */
     int limit();
 
+    /** The platform threads that exist, whether busy or idle. */
+    int threads();
+
     /** Jobs that wait for a thread. */
     int queued();
 
-    /** Lets jobs finish for this long, and then interrupts those that still run. */
+    /** Lets jobs finish for this long, then interrupts those that still run, and waits as long again. */
     void stop(Duration patience);
 }

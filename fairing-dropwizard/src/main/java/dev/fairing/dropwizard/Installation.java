@@ -1,0 +1,105 @@
+package dev.fairing.dropwizard;
+
+import dev.fairing.dropwizard.bridge.AdmittedRequests;
+import dev.fairing.dropwizard.connector.NettyConnector;
+import dev.fairing.dropwizard.direct.LoggedServletRequests;
+import dev.fairing.dropwizard.direct.TracedEntry;
+import dev.fairing.dropwizard.jersey.Pins;
+import dev.fairing.dropwizard.lanes.Agents;
+import dev.fairing.dropwizard.lanes.HandlerSurvey;
+import dev.fairing.dropwizard.lanes.LaneTable;
+import dev.fairing.dropwizard.lanes.Lanes;
+import dev.fairing.dropwizard.lanes.LanesServlet;
+import dev.fairing.dropwizard.lanes.Service;
+import dev.fairing.dropwizard.metrics.RequestTimers;
+import dev.fairing.dropwizard.requestlog.FastRequestLog;
+import dev.fairing.dropwizard.servlet.EngineServlet;
+import dev.fairing.netty.vitals.Vitals;
+import io.dropwizard.core.Configuration;
+import io.dropwizard.core.setup.Environment;
+import io.dropwizard.jersey.setup.JerseyServletContainer;
+import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
+import io.dropwizard.request.logging.RequestLogFactory;
+import jakarta.servlet.Servlet;
+import java.util.function.Supplier;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the bundle does to a service. It is apart from the bundle, which must also load in a Dropwizard that is too old. */
+final class Installation {
+    private static final Logger LOG = LoggerFactory.getLogger(FairingBundle.class);
+
+    private Installation() {}
+
+    static void serve(Configuration configuration, Environment environment) {
+        ThreadNames.dropUnlessLogged(configuration);
+        Lanes lanes = new Lanes(new Pins(OnJersey.class, System.getProperty(Pins.PROPERTY, "")), new Agents());
+        EngineServlet servlet = new EngineServlet(environment.jersey().getResourceConfig(), lanes);
+        Servlet stock = environment.getJerseyServletContainer();
+        if (stock != null && stock.getClass() == JerseyServletContainer.class) {
+            environment.jersey().replace(resources -> servlet);
+        }
+        Service service = new Service(configuration, environment, lanes, servlet);
+        environment.lifecycle().manage(service);
+        environment.admin().addServlet("fairing", new LanesServlet(service)).addMapping("/fairing");
+        watch(environment, service.vitals(), () -> service.settings().getRequestLogFactory());
+        environment.lifecycle().addEventListener(new LifeCycle.Listener() {
+            @Override
+            public void lifeCycleStarting(LifeCycle server) {
+                prepare((Server) server, service);
+            }
+
+            @Override
+            public void lifeCycleStarted(LifeCycle server) {
+                LaneTable.of(service).log(LOG);
+                service.agents().warnOfUnknown(LOG);
+                ((Server) server).getBeans(NettyConnector.class).forEach(NettyConnector::warnOfUnhonoured);
+            }
+        });
+    }
+
+    /** Leaves every request to stock Dropwizard, so that it can be sampled as a baseline. */
+    static void onlyWatch(Environment environment) {
+        watch(environment, new Vitals(), () -> null);
+    }
+
+    /** @param formatted the settings of the request log, if Fairing may format its lines */
+    private static void watch(
+            Environment environment, Vitals vitals, Supplier<@Nullable RequestLogFactory<?>> formatted) {
+        environment
+                .admin()
+                .addServlet("fairing-vitals", new VitalsServlet(vitals))
+                .addMapping(Vitals.PATH);
+        environment.lifecycle().addEventListener(new LifeCycle.Listener() {
+            @Override
+            public void lifeCycleStarting(LifeCycle event) {
+                Server server = (Server) event;
+                FastRequestLog log = FastRequestLog.install(server, formatted.get(), vitals);
+                if (server.getThreadPool() instanceof QueuedThreadPool pool) {
+                    vitals.addWorkers(pool::getUtilizedThreads, pool::getQueueSize, pool.getMaxThreads());
+                }
+                if (!environment.healthChecks().getNames().contains(FairingHealth.NAME)) {
+                    environment.healthChecks().register(FairingHealth.NAME, new FairingHealth(server, log));
+                }
+            }
+        });
+    }
+
+    private static void prepare(Server server, Service service) {
+        if (service.hasDirectLane()) {
+            AdmittedRequests.install(server);
+            LoggedServletRequests.install(server);
+            if (service.agents().isTracing()) {
+                TracedEntry.install(server);
+            }
+        }
+        InstrumentedEE10Handler measuring = new HandlerSurvey(server, service.context()).instrumented();
+        if (measuring != null) {
+            RequestTimers.quicken(service.metrics(), measuring, service.metricPrefix(measuring));
+        }
+    }
+}
