@@ -105,6 +105,8 @@ final class Catalog {
     static final Production PRODUCTION = new Production("production", "A deployed service", HELLO, server -> server);
     static final Production PRODUCTION_DEFAULTS = new Production(
             "production-defaults", "A deployed service, default JVM flags", HELLO, Server::withDefaultFlags);
+    static final Production TRACED =
+            new Production("traced", "A deployed service with OpenTelemetry's agent", HELLO, Collector::traced);
     static final Case START_UP =
             Case.of("start-up", "From launch to the first greeting", new StartUp(HELLO), DROPWIZARD, BUNDLE, CONNECTOR);
     static final Case POST =
@@ -200,6 +202,7 @@ final class Catalog {
     static final List<Case> CASES = List.of(
             PRODUCTION.asCase(),
             PRODUCTION_DEFAULTS.asCase(),
+            TRACED.asCase(),
             GREETING,
             STEPS,
             REALISTIC,
@@ -231,6 +234,9 @@ final class Catalog {
             PRODUCTION_DEFAULTS.gain(Service.BARE).mustReach(PINNED, 6, 10),
             PRODUCTION_DEFAULTS.gain(Service.FILTERS).mustReach(PINNED, 5, 8),
             PRODUCTION_DEFAULTS.gain(Service.JSON_LOG).mustReach(PINNED, 5.5, 8),
+            TRACED.gain(Service.BARE).mustReach(PINNED, 2, 4),
+            TRACED.gain(Service.FILTERS).mustReach(PINNED, 2, 4),
+            TRACED.gain(Service.JSON_LOG).mustReach(PINNED, 2, 4),
             Ratio.cpu(GREETING, JETTY, FAIRING).mustReach(PINNED, 1.0, 1.4).mustReach(UNPINNED, 1.0),
             Ratio.cpu(GREETING, DROPWIZARD, FAIRING).mustReach(PINNED, 7, 10).mustReach(UNPINNED, 5),
             Ratio.cpu(GREETING, QUARKUS, FAIRING).mustReach(PINNED, 2.5, 4),

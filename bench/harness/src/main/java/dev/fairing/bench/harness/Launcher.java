@@ -49,6 +49,7 @@ final class Launcher {
 
     /** Does not wait for it to listen. */
     RunningServer launch(Server server, Run run) throws IOException, InterruptedException {
+        Collector.prepareFor(server);
         Path home = Files.createTempDirectory(folder, server.name());
         int port = Ports.free();
         int adminPort = Ports.free();
