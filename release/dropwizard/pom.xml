@@ -9,6 +9,7 @@
   <version>1.0</version>
 
   <properties>
+    <dropwizard.version>5.0.2</dropwizard.version>
     <fairing.version>0.1.0</fairing.version>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
@@ -20,7 +21,7 @@
       <dependency>
         <groupId>io.dropwizard</groupId>
         <artifactId>dropwizard-dependencies</artifactId>
-        <version>5.0.2</version>
+        <version>${dropwizard.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -35,6 +36,7 @@
   </dependencyManagement>
 
   <dependencies>
+    <!-- before -->
     <dependency>
       <groupId>io.dropwizard</groupId>
       <artifactId>dropwizard-core</artifactId>
@@ -43,6 +45,7 @@
       <groupId>dev.fairing</groupId>
       <artifactId>fairing-dropwizard</artifactId>
     </dependency>
+    <!-- after -->
   </dependencies>
 
   <build>

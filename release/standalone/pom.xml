@@ -28,6 +28,7 @@
   </dependencyManagement>
 
   <dependencies>
+    <!-- before -->
     <dependency>
       <groupId>dev.fairing</groupId>
       <artifactId>fairing-standalone</artifactId>
@@ -41,6 +42,7 @@
       <artifactId>brotli4j</artifactId>
       <version>1.24.0</version>
     </dependency>
+    <!-- after -->
   </dependencies>
 
   <build>
