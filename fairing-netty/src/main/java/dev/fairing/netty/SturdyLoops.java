@@ -6,6 +6,7 @@ import dev.fairing.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
 import dev.fairing.shaded.io.netty.channel.SingleThreadIoEventLoop;
 import dev.fairing.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import dev.fairing.shaded.io.netty.util.concurrent.EventExecutor;
+import dev.fairing.shaded.io.netty.util.concurrent.ScheduledFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -42,8 +43,7 @@ final class SturdyLoops extends MultiThreadIoEventLoopGroup {
     }
 
     /** Repeats a task on a loop. Unlike Netty's own repeating tasks, it runs again after it has thrown. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    static void repeat(EventExecutor loop, long millis, Runnable task) {
+    static ScheduledFuture<?> repeat(EventExecutor loop, long millis, Runnable task) {
         Runnable guarded = () -> {
             try {
                 task.run();
@@ -51,7 +51,7 @@ final class SturdyLoops extends MultiThreadIoEventLoopGroup {
                 survive(failure);
             }
         };
-        loop.scheduleWithFixedDelay(guarded, millis, millis, TimeUnit.MILLISECONDS);
+        return loop.scheduleWithFixedDelay(guarded, millis, millis, TimeUnit.MILLISECONDS);
     }
 
     private static void survive(Throwable failure) {

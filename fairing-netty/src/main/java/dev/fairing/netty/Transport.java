@@ -14,6 +14,8 @@ import dev.fairing.shaded.io.netty.channel.socket.nio.NioServerSocketChannel;
 import dev.fairing.shaded.io.netty.channel.socket.nio.NioSocketChannel;
 import dev.fairing.shaded.io.netty.channel.unix.UnixChannelOption;
 import dev.fairing.shaded.io.netty.util.ResourceLeakDetector;
+import dev.fairing.shaded.io.netty.util.concurrent.EventExecutor;
+import dev.fairing.shaded.io.netty.util.concurrent.ScheduledFuture;
 import java.net.StandardSocketOptions;
 import javax.net.ssl.SSLEngine;
 
@@ -32,6 +34,11 @@ public final class Transport {
 
     public static EventLoopGroup loops(int threads, String name, boolean daemon) {
         return new SturdyLoops(threads, name, daemon, EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+    }
+
+    /** Repeats a task on a loop until it is cancelled, even after the task has thrown. */
+    public static ScheduledFuture<?> repeat(EventExecutor loop, long millis, Runnable task) {
+        return SturdyLoops.repeat(loop, millis, task);
     }
 
     public static Class<? extends Channel> client() {

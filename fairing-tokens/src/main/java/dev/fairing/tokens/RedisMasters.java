@@ -1,8 +1,7 @@
 package dev.fairing.tokens;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.fairing.core.exchange.Causes;
+import dev.fairing.netty.Transport;
 import dev.fairing.shaded.io.lettuce.core.RedisURI;
 import dev.fairing.shaded.io.lettuce.core.cluster.RedisClusterClient;
 import dev.fairing.shaded.io.lettuce.core.cluster.SlotHash;
@@ -77,7 +76,7 @@ final class RedisMasters implements AutoCloseable {
         }
         if (sentinels || cluster != null) {
             long period = sentinels ? SENTINEL_MILLIS : CLUSTER_MILLIS;
-            timer = loop.scheduleWithFixedDelay(this::refresh, period, period, MILLISECONDS);
+            timer = Transport.repeat(loop, period, this::refresh);
         }
     }
 

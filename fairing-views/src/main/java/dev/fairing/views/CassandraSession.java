@@ -1,7 +1,5 @@
 package dev.fairing.views;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
@@ -64,7 +62,7 @@ final class CassandraSession implements AutoCloseable {
         } catch (ConfigException e) {
             throw new IllegalArgumentException("Cannot read Cassandra's settings: " + e.getMessage(), e);
         }
-        watcher.scheduleWithFixedDelay(this::watch, 0, 1, SECONDS);
+        Threads.everySecond(watcher, this::watch);
     }
 
     private void watch() {

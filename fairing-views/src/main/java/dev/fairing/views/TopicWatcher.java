@@ -1,7 +1,6 @@
 package dev.fairing.views;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.time.Duration;
 import java.util.HashMap;
@@ -41,7 +40,7 @@ final class TopicWatcher implements AutoCloseable {
     TopicWatcher(Topic topic) {
         this.topic = topic;
         this.admin = topic.admin();
-        thread.scheduleWithFixedDelay(this::look, 0, 1, SECONDS);
+        Threads.everySecond(thread, this::look);
     }
 
     private void look() {

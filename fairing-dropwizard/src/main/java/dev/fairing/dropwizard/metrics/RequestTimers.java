@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.eclipse.jetty.util.component.LifeCycle;
-import org.eclipse.jetty.util.thread.Scheduler;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,14 +60,11 @@ public final class RequestTimers implements LifeCycle.Listener {
 
     @Override
     public void lifeCycleStarted(LifeCycle event) {
-        Scheduler scheduler = handler.getServer().getScheduler();
-        if (!scheduler.isRunning()) {
-            return;
-        }
+
         Map<String, Timer> made = new HashMap<>(registry.getTimers());
         made.keySet().removeAll(madeByApplication);
         CoarseClock clock = new CoarseClock();
-        clock.follow(scheduler);
+        clock.follow(handler.getServer());
         try {
             for (String name : requestTimersAmong(made.keySet())) {
                 refit(requireNonNull(made.get(name)), clock);
