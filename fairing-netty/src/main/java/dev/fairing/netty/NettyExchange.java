@@ -16,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,17 +27,6 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     static final String OVERLOADED = "The server is overloaded";
 
-    /** Roughly what the objects of a request take on any lane, and those of each header. */
-    private static final int REQUEST_BYTES = 2048;
-
-    private static final int HEADER_BYTES = 160;
-
-    private enum Start {
-        AWAITED,
-        BEGUN,
-        CANCELLED
-    }
-
     final RequestHead request;
     final ReplyOutput reply;
 
@@ -50,10 +37,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     private final Loop loop;
     private final long startNanos;
     private final int headBytes;
-    private final AtomicReference<Start> start = new AtomicReference<>(Start.AWAITED);
-
-    /** What the head is counted for in the {@link QueueMemory}, until the request no longer waits. */
-    private final AtomicInteger counted;
+    private final Turn turn;
 
     private volatile ExchangeListener listener;
 
@@ -82,9 +66,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         this.input = request.bodyLength == 0 || request.refusal != null
                 ? null
                 : new BodyInput(carrier, request, reply::sendContinue, this::outOfMemory);
-        int bytes = REQUEST_BYTES + 2 * headBytes + HEADER_BYTES * request.headers.size();
-        loop.memory.add(bytes);
-        this.counted = new AtomicInteger(bytes);
+        this.turn = new Turn(loop.memory, request, headBytes);
     }
 
     @Override
@@ -155,8 +137,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     /** A request that has had its 503 while it waited is not run. */
     private void runFirst(Runnable task) {
-        stopCounting();
-        if (start.compareAndExchange(Start.AWAITED, Start.BEGUN) == Start.CANCELLED) {
+        if (!turn.begin()) {
             return;
         }
         try {
@@ -179,12 +160,6 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         }
     }
 
-    private void stopCounting() {
-        if (counted.get() != 0) {
-            loop.memory.release(counted.getAndSet(0));
-        }
-    }
-
     boolean isLost() {
         return lost;
     }
@@ -203,7 +178,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
             return false;
         }
         cutOff = true;
-        start.compareAndSet(Start.AWAITED, Start.CANCELLED);
+        turn.cancel();
         if (input != null) {
             input.discard();
         }
@@ -216,14 +191,14 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     /** On the loop, when the connection has been dropped. */
     void giveUp() {
         cutOff = true;
-        start.compareAndSet(Start.AWAITED, Start.CANCELLED);
+        turn.cancel();
         disconnected();
         reply.giveUp(503);
     }
 
     @Override
     public boolean hasBegun() {
-        return start.get() == Start.BEGUN;
+        return turn.hasBegun();
     }
 
     @Override
@@ -417,7 +392,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         }
         // The workers' queue holds a request until its turn, even one that has been answered.
         if (!queued) {
-            stopCounting();
+            turn.stopCounting();
         }
     }
 
