@@ -201,6 +201,18 @@ class AgentsTest {
         return "%02d %s".formatted(Integer.parseInt(probe.group(1)), text);
     }
 
+    @Test
+    void datadogsSecurityChecksKeepEveryRouteOnJersey() throws Exception {
+        List<String> options =
+                new ArrayList<>(Agent.DATADOG.options(downstream.getAddress().getPort()));
+        options.add("-Ddd.iast.enabled=true");
+        try (ChildService service = new ChildService(Way.CONNECTOR, folder, ChildService.YAML, options)) {
+            assertThat(service.get("/api/load").summary()).isEqualTo("200 pong");
+            await().untilAsserted(() -> assertThat(service.output())
+                    .contains("Every route stays on Jersey, as Datadog's security checks are on"));
+        }
+    }
+
     /** The whole of an agent that Fairing does not know. */
     public static final class Stranger {
         public static void premain(String options) {}

@@ -34,6 +34,7 @@ import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.core.Context;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
@@ -61,6 +62,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which lane a route takes, and how a user sees and changes that. */
 class LanesTest extends ServiceTest {
@@ -89,6 +91,20 @@ class LanesTest extends ServiceTest {
     void clearProperties() {
         System.clearProperty("fairing.enabled");
         System.clearProperty("fairing.onJersey");
+        System.clearProperty("fairing.lane");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"filtered", "jersey"})
+    void aFlagChoosesASlowerLaneForEveryRoute(String lane) {
+        System.setProperty("fairing.lane", lane.toUpperCase(Locale.ROOT));
+        RunningService service = start(Way.CONNECTOR, YAML);
+
+        assertThat(service.get("/text").summary()).isEqualTo("200 xx");
+        assertThat(service.laneOf("GET /text")).isEqualTo(lane + ": -Dfairing.lane is " + lane);
+        System.setProperty("fairing.lane", "fast");
+        assertThatThrownBy(() -> start(Way.CONNECTOR, YAML))
+                .hasMessageContaining("-Dfairing.lane is 'fast'. Use direct, filtered or jersey.");
     }
 
     static Stream<Arguments> obstacles() {

@@ -320,5 +320,7 @@ class SettingsTest extends ServiceTest {
         }
         assertThatThrownBy(() -> start(Way.CONNECTOR, yamlWith("connector", "limits: {maxConnections: 0}")))
                 .hasMessageContaining("limits.maxConnections must be");
+        assertThatThrownBy(() -> start(Way.CONNECTOR, yamlWith("connector", "limits: {maxQueuedBytes: 1KiB}")))
+                .hasMessageContaining("limits.maxQueuedBytes must be");
     }
 }

@@ -26,6 +26,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -172,6 +173,22 @@ class FaultsTest {
                 assertThat(streams.get(i).reply()).startsWith(i < 10 ? "200 ok" : "503");
             }
             assertThat(client.goAways).isEmpty();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aLoopThatIsStuckIsReportedUntilItMovesAgain() throws IOException {
+        gate = new CountDownLatch(1);
+        int port = server.start(exchange -> exchange.dispatchNonBlocking(() -> act(exchange)), done -> {});
+        try (RawClient client = new RawClient(port).send(request("GET /", null))) {
+            assertThat(server.fault()).isEmpty();
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> server.fault().orElse("").contains("event loop has been stuck"));
+            gate.countDown();
+
+            assertThat(client.read().status()).isEqualTo(200);
+            await().until(() -> server.fault().isEmpty());
         }
     }
 

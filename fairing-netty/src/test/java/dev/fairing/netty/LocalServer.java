@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -44,6 +45,10 @@ final class LocalServer implements AfterEachCallback {
                 .limits(limits);
         server = new HttpServer(tls == null ? settings : settings.tls(tls), handler, listener).start();
         return server.address().getPort();
+    }
+
+    Optional<String> fault() {
+        return server.fault();
     }
 
     void awaitWarning(String part) {

@@ -69,6 +69,20 @@ class SecureServerTest {
     }
 
     @Test
+    void http2CanBeTurnedOff() throws Exception {
+        try (FairingServer server = FairingServer.builder()
+                .host("127.0.0.1")
+                .port(0)
+                .withoutAccessLog()
+                .tls(Tls.fromPem(keys.certificatePem(), keys.keyPem()))
+                .http2(false)
+                .register(new Who())
+                .start()) {
+            assertThat(ask(server.port(), null)).startsWith("HTTP_1_1 https");
+        }
+    }
+
+    @Test
     void seBootstrapServesHttps() throws Exception {
         Application application = new Application() {
             @Override
