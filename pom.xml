@@ -490,6 +490,10 @@
                   <include>dev.fairing.tokens</include>
                 </includes>
                 <includeExclusively>true</includeExclusively>
+                <!-- Classes of 0.1.0 extend these libraries, which have moved since. None of them is in the API. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <ignoreMissingClassesByRegularExpression>io\.(netty|lettuce)\..*</ignoreMissingClassesByRegularExpression>
+                </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
