@@ -72,9 +72,7 @@ class AttachmentsTest extends ServiceTest {
                 way,
                 YAML,
                 attaching(connector -> connector.getServer().addBean(new NetworkConnectionLimit(5, connector))));
-        List<RawClient> admitted = Stream.generate(() -> new RawClient(service.port()).send(TEXT))
-                .limit(5)
-                .toList();
+        List<RawClient> admitted = service.sendOnEach("/text", 5);
         admitted.forEach(RawClient::read);
 
         try (RawClient sixth = new RawClient(service.port()).send(RawClient.request("GET /held", null))) {

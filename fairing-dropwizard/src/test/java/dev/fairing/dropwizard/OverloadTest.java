@@ -12,7 +12,6 @@ import dev.fairing.netty.HttpServer;
 import dev.fairing.testkit.RawClient;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,19 +31,13 @@ class OverloadTest extends ServiceTest {
                 .doubleValue();
     }
 
-    private static List<RawClient> hold(RunningService service, String target, int count) {
-        return Stream.generate(() -> new RawClient(service.port()).send(RawClient.request("GET " + target, null)))
-                .limit(count)
-                .toList();
-    }
-
     /** Jetty keeps a few of its threads for its selectors, hence the ranges. */
     @ParameterizedTest
     @CsvSource({"STOCK, /held", "CONNECTOR, /held", "CONNECTOR, /held;bridged"})
     void thePoolsGaugesAndActiveRequestsShowSaturation(Way way, String target) {
         RunningService service = start(way, yamlWith("server", "maxThreads: 16\nmetricPrefix: web"));
         Counter active = service.environment().metrics().counter("web.active-requests");
-        List<RawClient> clients = hold(service, target, 40);
+        List<RawClient> clients = service.sendOnEach(target, 40);
 
         await().untilAsserted(() -> {
             assertThat(gauge(service, "utilization-max")).isBetween(0.9, 1.0);
@@ -73,7 +66,7 @@ class OverloadTest extends ServiceTest {
                 .replace("#appender", "logFormat: '" + pattern + "'");
         RunningService service = start(Way.CONNECTOR, yaml, log);
         MetricRegistry metrics = service.environment().metrics();
-        List<RawClient> clients = hold(service, target, 15);
+        List<RawClient> clients = service.sendOnEach(target, 15);
 
         await().until(() -> metrics.meter("web.5xx-responses").getCount() == 5);
         sample.release.release(10);
@@ -97,7 +90,7 @@ class OverloadTest extends ServiceTest {
         try {
             RunningService service = start(Way.CONNECTOR, YAML);
             String before = service.admin("/fairing-vitals").get("latencyNanos").asText();
-            List<RawClient> clients = hold(service, "/held", 3);
+            List<RawClient> clients = service.sendOnEach("/held", 3);
             sample.entered.acquire(3);
 
             assertThat(service.admin("/fairing-vitals").get("workersBusy").asInt())

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A service on free loopback ports, whose YAML differs between the three ways only in the connector's type. */
 final class RunningService implements AutoCloseable {
@@ -127,6 +128,13 @@ final class RunningService implements AutoCloseable {
 
     RawReply get(String target, String... headers) {
         return RawClient.call(port(), "GET " + target, null, headers);
+    }
+
+    /** Opens connections and sends one GET on each, without reading any reply. */
+    List<RawClient> sendOnEach(String target, int connections) {
+        return Stream.generate(() -> new RawClient(port()).send(RawClient.request("GET " + target, null)))
+                .limit(connections)
+                .toList();
     }
 
     JsonNode admin(String path) {

@@ -190,10 +190,7 @@ class SettingsTest extends ServiceTest {
     @Test
     void noMoreThanMaxThreadsRequestsRunAtOnce() throws InterruptedException {
         RunningService service = start(Way.CONNECTOR, yamlWith("server", "maxThreads: 8"));
-        List<RawClient> clients = Stream.generate(
-                        () -> new RawClient(service.port()).send(RawClient.request("GET /held", null)))
-                .limit(12)
-                .toList();
+        List<RawClient> clients = service.sendOnEach("/held", 12);
         sample.entered.acquire(8);
         assertThat(sample.entered.tryAcquire(300, TimeUnit.MILLISECONDS)).isFalse();
         sample.release.release(12);

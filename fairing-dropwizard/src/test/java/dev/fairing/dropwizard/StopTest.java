@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,10 +53,7 @@ class StopTest extends ServiceTest {
     @ValueSource(strings = {"/held", "/held;bridged"})
     void afterTheGracePeriodARequestGets503WhetherItRunsOrWaits(String target) throws Exception {
         RunningService service = start(Way.CONNECTOR, yamlWith("server", "shutdownGracePeriod: 200ms\nmaxThreads: 8"));
-        List<RawClient> clients = Stream.generate(
-                        () -> new RawClient(service.port()).send(RawClient.request("GET " + target, null)))
-                .limit(10)
-                .toList();
+        List<RawClient> clients = service.sendOnEach(target, 10);
         sample.entered.acquire(8);
         outlastGracePeriod(service);
 

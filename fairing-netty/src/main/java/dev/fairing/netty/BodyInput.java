@@ -166,9 +166,7 @@ final class BodyInput extends InputStream {
             discardUntil = received + MAX_DISCARDED;
             count(0);
             if (!complete) {
-                buffer = EMPTY;
-                start = 0;
-                end = 0;
+                freeBuffer();
             }
             full = false;
             changed.signal();
@@ -299,11 +297,15 @@ final class BodyInput extends InputStream {
         }
         if (complete && start == end) {
             // The request may go on for long, as a suspended one does.
-            buffer = EMPTY;
-            start = 0;
-            end = 0;
+            freeBuffer();
             count(0);
         }
+    }
+
+    private void freeBuffer() {
+        buffer = EMPTY;
+        start = 0;
+        end = 0;
     }
 
     @Override

@@ -65,8 +65,7 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
     final NettyExchange admit(RequestHead head, long startNanos, int headBytes) {
         peer.requests++;
         if (head.refusal == null && loop.memory.isFull()) {
-            loop.warnings.warn(Warnings.Kind.MEMORY, loop.limits.maxQueuedBytes() + " bytes");
-            head.refuse(503, NettyExchange.OVERLOADED);
+            refuseForMemory(head);
         }
         NettyExchange exchange = new NettyExchange(this, head, startNanos, headBytes);
         receiving = exchange.input;
@@ -75,6 +74,11 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
             updateReading();
         }
         return exchange;
+    }
+
+    final void refuseForMemory(RequestHead head) {
+        loop.warnings.warn(Warnings.Kind.MEMORY, loop.limits.maxQueuedBytes() + " bytes");
+        head.refuse(503, NettyExchange.OVERLOADED);
     }
 
     final void begin(NettyExchange exchange) {

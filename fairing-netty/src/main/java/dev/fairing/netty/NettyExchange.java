@@ -165,8 +165,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     }
 
     private void outOfMemory() {
-        loop.warnings.warn(Warnings.Kind.MEMORY, loop.limits.maxQueuedBytes() + " bytes");
-        request.refuse(503, OVERLOADED);
+        carrier.refuseForMemory(request);
         if (carrier.current == this) {
             cutOff(OVERLOADED);
         }

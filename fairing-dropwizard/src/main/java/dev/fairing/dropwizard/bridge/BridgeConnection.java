@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.eclipse.jetty.http.HostPortHttpField;
 import org.eclipse.jetty.http.HttpException;
@@ -37,7 +36,7 @@ public final class BridgeConnection extends AbstractMetaDataConnection {
 
     private final String id;
     private final Peer peer;
-    private final AtomicBoolean ended = new AtomicBoolean();
+
     private volatile @Nullable ByteCount bytes;
 
     /** That of the latest request. A client may change between HTTP/1.0 and HTTP/1.1 on one connection. */
@@ -89,7 +88,7 @@ public final class BridgeConnection extends AbstractMetaDataConnection {
     /** Tells the listeners, if there are any, that the socket is closed or has become a connection of Jetty's own. */
     public static void end(Channel socket) {
         BridgeConnection connection = socket.attr(KEY).get();
-        if (connection != null && connection.ended.compareAndSet(false, true)) {
+        if (connection != null) {
             connection.onClose(null);
         }
     }

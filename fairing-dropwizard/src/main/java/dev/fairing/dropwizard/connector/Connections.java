@@ -114,9 +114,11 @@ final class Connections implements ConnectionListener {
         }
     }
 
+    /** A connection that was handed over has left already when it closes. */
     private void leave(Channel socket) {
-        open.remove(socket);
-        BridgeConnection.end(socket);
+        if (open.remove(socket) != null) {
+            BridgeConnection.end(socket);
+        }
     }
 
     private void tellAcceptListeners(Consumer<SelectorManager.AcceptListener> event) {
