@@ -10,8 +10,12 @@ import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
 import dev.fairing.netty.HttpServer;
 import dev.fairing.testkit.RawClient;
+import io.dropwizard.core.setup.Environment;
 import java.io.IOException;
 import java.util.List;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,11 +35,26 @@ class OverloadTest extends ServiceTest {
                 .doubleValue();
     }
 
+    /** Jetty may keep threads in reserve even while jobs wait. How many depends on timing, and they count as unused. */
+    private static void reserveNoThreads(Environment environment) {
+        environment.lifecycle().addEventListener(new LifeCycle.Listener() {
+            @Override
+            public void lifeCycleStarting(LifeCycle server) {
+                QueuedThreadPool pool = (QueuedThreadPool) ((Server) server).getThreadPool();
+                // Dropwizard has started the pool already, and it takes this setting only while stopped.
+                LifeCycle.stop(pool);
+                pool.setReservedThreads(0);
+                LifeCycle.start(pool);
+            }
+        });
+    }
+
     /** Jetty keeps a few of its threads for its selectors, hence the ranges. */
     @ParameterizedTest
     @CsvSource({"STOCK, /held", "CONNECTOR, /held", "CONNECTOR, /held;bridged"})
     void thePoolsGaugesAndActiveRequestsShowSaturation(Way way, String target) {
-        RunningService service = start(way, yamlWith("server", "maxThreads: 16\nmetricPrefix: web"));
+        RunningService service =
+                start(way, yamlWith("server", "maxThreads: 16\nmetricPrefix: web"), OverloadTest::reserveNoThreads);
         Counter active = service.environment().metrics().counter("web.active-requests");
         List<RawClient> clients = service.sendOnEach(target, 40);
 
