@@ -36,7 +36,7 @@ public final class RateSearch {
         if (first.closedLoop()) {
             Run flatOut = runner.apply(first);
             if (flatOut.measurement().interrupted()) {
-                return flatOut;
+                return flatOut.with(new Search(0, List.of(), null, true));
             }
             rate = rounded(Math.max(lowest, 0.8 * flatOut.measurement().achievedRate()));
         }
@@ -60,7 +60,10 @@ public final class RateSearch {
         } while (rate >= lowest || (passed != null && rate > 0));
         return requireNonNullElse(passed, last)
                 .with(new Search(
-                        passed == null ? 0 : passed.pace().rate(), trials, failed == null ? null : failed.verdict()));
+                        passed == null ? 0 : passed.pace().rate(),
+                        trials,
+                        failed == null ? null : failed.verdict(),
+                        last.measurement().interrupted()));
     }
 
     /** A rate that is not held fails even if its latency passes, as a longer run would not. */

@@ -66,7 +66,7 @@ public final class Runner {
         if (watch.admin != null) {
             probes.add(new AdminProbe(watch.admin));
         }
-        probes.add(new HostProbe(protocol.address()));
+        probes.add(new HostProbe(protocol.addresses().get(0)));
     }
 
     public Protocol protocol() {
@@ -90,6 +90,11 @@ public final class Runner {
                     new Evidence(pace, measured, samples, watch.linkBits, sameHost(), expectations.tooSlow(measured));
             List<String> warnings = new ArrayList<>(Caveats.of(evidence));
             sampler.problem().ifPresent(warnings::add);
+            if (protocol.addresses().size() > 1 && !sameHost() && watch.admin != null) {
+                warnings.add(
+                        "The load was spread over " + protocol.addresses().size()
+                                + " addresses, but --admin samples one server. If they are several, the CPU a request is too low.");
+            }
             if (watch.profile && Sample.mean(samples, Gauge.SERVER_JIT_CORES) >= 0.2) {
                 warnings.add(
                         "Starting JFR makes a JVM compile its code again, which skews a profile. Give a --warmup of 30s or more.");
@@ -125,7 +130,7 @@ public final class Runner {
     }
 
     private boolean sameHost() {
-        InetAddress server = protocol.address().getAddress();
+        InetAddress server = protocol.addresses().get(0).getAddress();
         try {
             return watch.pid != null || server.isLoopbackAddress() || NetworkInterface.getByInetAddress(server) != null;
         } catch (SocketException e) {

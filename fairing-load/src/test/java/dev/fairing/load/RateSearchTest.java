@@ -2,14 +2,18 @@ package dev.fairing.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fairing.load.report.Summary;
 import dev.fairing.load.run.Pace;
 import dev.fairing.load.run.Run;
+import dev.fairing.load.run.RunFiles;
 import dev.fairing.load.run.Runs;
 import dev.fairing.load.run.Search;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RateSearchTest {
     private final List<Search.Trial> heard = new ArrayList<>();
@@ -41,6 +45,30 @@ class RateSearchTest {
             assertThat(run.search().trials()).hasSizeLessThan(26).isEqualTo(heard);
             heard.clear();
         }
+    }
+
+    @Test
+    void anInterruptedSearchClaimsOnlyALowerBoundAndIsSavedAsSuch(@TempDir Path folder) {
+        Run run = RateSearch.find(
+                new Pace(100, 0, 10, 10, 64, 1),
+                pace -> Runs.edited(each -> {
+                    each.withObjectProperty("pace").put("rate", pace.rate());
+                    each.put("interrupted", pace.rate() > 200);
+                }),
+                heard::add);
+        RunFiles.write(run, folder.resolve("run.json"));
+        assertThat(Summary.of(RunFiles.read(folder.resolve("run.json"))))
+                .contains("The search was interrupted", "is at least 200/s");
+    }
+
+    @Test
+    void aFinishedSearchIsSavedWithTheFieldsOfTheFirstRelease(@TempDir Path folder) {
+        Run run = find(100, 300, false);
+        RunFiles.write(run, folder.resolve("run.json"));
+        assertThat(RunFiles.toTree(run).get("search").fieldNames())
+                .toIterable()
+                .containsExactly("maxRate", "trials", "limit");
+        assertThat(RunFiles.read(folder.resolve("run.json"))).isEqualTo(run);
     }
 
     @Test

@@ -11,10 +11,9 @@ import dev.fairing.shaded.io.netty.handler.ssl.SslContext;
 import dev.fairing.shaded.io.netty.handler.ssl.SslContextBuilder;
 import dev.fairing.shaded.io.netty.handler.ssl.SslHandler;
 import dev.fairing.shaded.io.netty.handler.ssl.util.InsecureTrustManagerFactory;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ public final class Endpoint {
     }
 
     private final Url url;
-    private final InetSocketAddress address;
+    private final List<InetSocketAddress> addresses;
     private final @Nullable String alpn;
     private final @Nullable SslContext tls;
 
@@ -42,11 +41,7 @@ public final class Endpoint {
         this.url = url;
         this.alpn = alpn;
         this.tls = url.secure() ? tls(trust, alpn) : null;
-        try {
-            this.address = new InetSocketAddress(InetAddress.getAllByName(url.host())[0], url.port());
-        } catch (UnknownHostException e) {
-            throw new LoadException("Cannot find the host " + url.host() + ".");
-        }
+        this.addresses = Addresses.of(url);
     }
 
     private static SslContext tls(Trust trust, @Nullable String alpn) {
@@ -72,8 +67,9 @@ public final class Endpoint {
         }
     }
 
-    public InetSocketAddress address() {
-        return address;
+    /** Those of the server's addresses that answered. */
+    public List<InetSocketAddress> addresses() {
+        return addresses;
     }
 
     /** A protocol's name, as it is spoken here. */

@@ -34,6 +34,7 @@ final class Driver {
 
     final EventLoop loop;
     final Pool pool;
+    final EntryTimes entries;
     final CompletableFuture<Totals> done = new CompletableFuture<>();
 
     private final long timeoutNanos;
@@ -63,6 +64,7 @@ final class Driver {
     Driver(EventLoop loop, Protocol protocol, long timeoutNanos) {
         this.loop = loop;
         this.timeoutNanos = timeoutNanos;
+        this.entries = new EntryTimes(protocol.entries());
         this.pool = new Pool(loop, protocol, this, timeoutNanos);
     }
 
@@ -238,6 +240,7 @@ final class Driver {
         if (shot.measured) {
             measuredFlying--;
             tally.ended(outcome, cause, now - shot.scheduledNanos, 1);
+            entries.ended(shot.entry, outcome == Outcome.OK, now - shot.scheduledNanos);
         }
         return true;
     }

@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.HdrHistogram.Histogram;
 
 /** One run: it connects, starts a {@link Driver} on each event loop, and collects their tallies every second. */
@@ -110,23 +111,37 @@ public final class Generator implements AutoCloseable {
                                 .mapToLong(each -> each.endNanos() - start)
                                 .reduce(0, Math::max)
                         / SECOND,
-                interrupt.isDone());
+                interrupt.isDone(),
+                entries());
     }
 
     private void connect(CompletableFuture<?> interrupt) {
+        int opened = 0;
         for (int lane = 0; lane < drivers.size(); lane++) {
             Driver driver = drivers.get(lane);
             int share = (pace.connections() + lane) / drivers.size();
-            driver.loop.execute(() -> driver.pool.open(share));
+            int before = opened;
+            driver.loop.execute(() -> driver.pool.open(share, before));
+            opened += share;
         }
         CompletableFuture<?> tried = CompletableFuture.anyOf(all(driver -> driver.pool.allTried), interrupt);
         CompletableFuture.anyOf(tried, all(driver -> driver.pool.firstReady)).join();
         waitFor(tried, MILLISECONDS.toNanos(STRAGGLER_MILLIS));
         if (!interrupt.isDone() && drivers.stream().noneMatch(driver -> driver.pool.firstReady.isDone())) {
             Driver first = drivers.get(0);
-            throw new LoadException("Cannot connect to " + NetUtil.toSocketAddressString(protocol.address()) + ": "
-                    + ask(first, () -> String.valueOf(first.pool.outage())));
+            throw new LoadException("Cannot connect to "
+                    + protocol.addresses().stream()
+                            .map(NetUtil::toSocketAddressString)
+                            .collect(Collectors.joining(" or "))
+                    + ": " + ask(first, () -> String.valueOf(first.pool.outage())));
         }
+    }
+
+    private List<Measurement.Entry> entries() {
+        EntryTimes sum = new EntryTimes(protocol.entries());
+        // A driver that is done no longer touches its times.
+        drivers.forEach(driver -> sum.add(driver.entries));
+        return sum.toList();
     }
 
     private Tally harvest() {

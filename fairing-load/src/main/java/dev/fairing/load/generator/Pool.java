@@ -15,8 +15,10 @@ import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
 import dev.fairing.shaded.io.netty.channel.ChannelOption;
 import dev.fairing.shaded.io.netty.channel.ChannelPromise;
 import dev.fairing.shaded.io.netty.channel.EventLoop;
+import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -40,6 +42,7 @@ final class Pool {
     /** An entry for each free slot, the longest idle first, so that no connection meets the server's idle timeout. */
     private final Queue<Wire> free = new ArrayDeque<>();
 
+    private int nextAddress;
     private int untried;
     private int open;
     private boolean closed;
@@ -52,8 +55,10 @@ final class Pool {
         this.timeoutNanos = timeoutNanos;
     }
 
-    void open(int connections) {
+    /** @param firstAddress counts the connections of the pools before this one, so that all addresses get as many */
+    void open(int connections, int firstAddress) {
         untried = connections;
+        nextAddress = firstAddress;
         for (int i = 0; i < connections; i++) {
             new Attempt(true).connect();
         }
@@ -97,12 +102,13 @@ final class Pool {
         }
 
         void connect() {
+            List<InetSocketAddress> addresses = protocol.addresses();
             ChannelFuture connecting = new Bootstrap()
                     .group(loop)
                     .channel(Transport.client())
                     .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0)
                     .handler(this)
-                    .connect(protocol.address());
+                    .connect(addresses.get(Math.floorMod(nextAddress++, addresses.size())));
             if (connecting.cause() != null) {
                 // With no file to be had, there is no channel to close either.
                 refused(LoadException.reason(connecting.cause()));

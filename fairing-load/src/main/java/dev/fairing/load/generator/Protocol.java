@@ -2,13 +2,20 @@ package dev.fairing.load.generator;
 
 import dev.fairing.shaded.io.netty.channel.Channel;
 import java.net.InetSocketAddress;
+import java.util.List;
 
 /** What the generator speaks to a server. Any event loop may call it. */
 public interface Protocol {
     /** Such as "HTTP/2 over TLS". */
     String name();
 
-    InetSocketAddress address();
+    /** Connections go to each of these in turn. */
+    List<InetSocketAddress> addresses();
+
+    /** The names under which requests are timed apart, or none. See {@link Shot#drawn}. */
+    default List<String> entries() {
+        return List.of();
+    }
 
     /** Adds the handlers of a new connection. They report once to the greeter, or close the channel. */
     void install(Channel channel, Greeter greeter);

@@ -34,7 +34,8 @@ final class Recording {
         return second;
     }
 
-    Measurement finish(long scheduled, long backlog, double elapsedSeconds, boolean interrupted) {
+    Measurement finish(
+            long scheduled, long backlog, double elapsedSeconds, boolean interrupted, List<Measurement.Entry> entries) {
         long ok = total.count(Outcome.OK);
         return new Measurement(
                 startedAt.toString(),
@@ -65,7 +66,8 @@ final class Recording {
                 total.bytesSent,
                 total.bytesReceived,
                 percentiles(),
-                List.copyOf(seconds));
+                List.copyOf(seconds),
+                entries);
     }
 
     /** Twenty points to each further nine, as far as the number of samples can show. */

@@ -12,6 +12,8 @@ public final class Shot {
     @Nullable
     Wire wire;
 
+    int entry;
+
     private final Driver driver;
 
     Shot(Driver driver, long scheduledNanos, long sentNanos, boolean measured) {
@@ -27,6 +29,11 @@ public final class Shot {
             String coding,
             long bodyBytes,
             @Nullable String fault) {}
+
+    /** Says which of the protocol's {@link Protocol#entries} the request is. */
+    public void drawn(int index) {
+        entry = index;
+    }
 
     public void answered(Reply reply) {
         driver.ended(this, reply, reply.fault);

@@ -36,8 +36,8 @@ public final class HttpProtocol implements Protocol {
     }
 
     @Override
-    public InetSocketAddress address() {
-        return endpoint.address();
+    public List<InetSocketAddress> addresses() {
+        return endpoint.addresses();
     }
 
     @Override

@@ -3,9 +3,12 @@ package dev.fairing.load.probe;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.fairing.load.address.Addresses;
+import dev.fairing.load.address.Url;
 import dev.fairing.load.run.Gauge;
 import dev.fairing.load.run.LoadException;
 import dev.fairing.load.run.Times;
+import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -32,8 +35,18 @@ public final class AdminProbe implements Probe {
 
     /** Reads the page once, so that a wrong address is known before the run. */
     public AdminProbe(URI admin) {
-        page = admin.resolve(admin.getRawPath().replaceFirst("(/|" + PATH + ")$", "") + PATH);
+        page = atAnsweringAddress(new Url(admin))
+                .resolve(admin.getRawPath().replaceFirst("(/|" + PATH + ")$", "") + PATH);
         read((gauge, value) -> {});
+    }
+
+    /** The JDK's client tries only a name's first address. With TLS it needs the name, to check the certificate. */
+    private static URI atAnsweringAddress(Url admin) {
+        return admin.secure()
+                ? admin.uri()
+                : URI.create("http://"
+                        + NetUtil.toSocketAddressString(
+                                Addresses.of(admin).get(0).getAddress().getHostAddress(), admin.port()));
     }
 
     private JsonNode fetch() {
@@ -67,18 +80,33 @@ public final class AdminProbe implements Probe {
             throw notFairing("its formatVersion is not 1");
         }
         rates.nextTurn(vitals.path("nanoTime").asLong());
-        into.put(Gauge.SERVER_CORES, rate(vitals, "cpuNanos") / 1e9);
+        double cores = rate(vitals, "cpuNanos") / 1e9;
+        into.put(Gauge.SERVER_CORES, cores);
         into.put(Gauge.SERVER_GC_PAUSED, rate(vitals, "gcPauseMillis") / 1e3);
-        into.put(Gauge.SERVER_JIT_CORES, rate(vitals, "jitMillis") / 1e3);
+        // jitMillis includes the compiler's waits for a core, so it is only an upper bound.
+        double compiling =
+                vitals.has("jitCpuNanos") ? rate(vitals, "jitCpuNanos") / 1e9 : rate(vitals, "jitMillis") / 1e3;
+        into.put(Gauge.SERVER_JIT_CORES, Math.min(cores, compiling));
+        into.put(Gauge.SERVER_THROTTLED, rate(vitals, "cpuThrottledPeriods") / rate(vitals, "cpuPeriods"));
         Map.of(
-                        "cores", Gauge.SERVER_CORE_LIMIT,
-                        "heapBytes", Gauge.SERVER_HEAP_BYTES,
-                        "heapLimitBytes", Gauge.SERVER_HEAP_LIMIT_BYTES,
-                        "workersBusy", Gauge.WORKERS_BUSY,
-                        "workersQueued", Gauge.WORKERS_QUEUED,
-                        "workersLimit", Gauge.WORKERS_LIMIT,
-                        "hostCpu", Gauge.SERVER_HOST_CPU,
-                        "hostMemory", Gauge.SERVER_HOST_MEMORY)
+                        "cores",
+                        Gauge.SERVER_CORE_LIMIT,
+                        "cpuQuotaCores",
+                        Gauge.SERVER_QUOTA_CORES,
+                        "heapBytes",
+                        Gauge.SERVER_HEAP_BYTES,
+                        "heapLimitBytes",
+                        Gauge.SERVER_HEAP_LIMIT_BYTES,
+                        "workersBusy",
+                        Gauge.WORKERS_BUSY,
+                        "workersQueued",
+                        Gauge.WORKERS_QUEUED,
+                        "workersLimit",
+                        Gauge.WORKERS_LIMIT,
+                        "hostCpu",
+                        Gauge.SERVER_HOST_CPU,
+                        "hostMemory",
+                        Gauge.SERVER_HOST_MEMORY)
                 .forEach((name, gauge) -> into.put(gauge, vitals.path(name).asDouble(Double.NaN)));
         into.put(
                 Gauge.SERVER_HOST_DISK,

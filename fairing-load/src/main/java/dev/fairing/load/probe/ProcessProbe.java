@@ -2,6 +2,8 @@ package dev.fairing.load.probe;
 
 import dev.fairing.load.run.Gauge;
 import dev.fairing.load.run.LoadException;
+import dev.fairing.netty.vitals.CompilerThreads;
+import dev.fairing.netty.vitals.CpuQuota;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.EnumMap;
@@ -22,7 +24,6 @@ public final class ProcessProbe implements Probe {
     private static final Pattern COLLECTOR =
             Pattern.compile("GC Thread|G1 |VM Thread|[XZ]Worker|[XZ]Driver|Shenandoah");
 
-    private static final Pattern COMPILER = Pattern.compile("C[12] CompilerThre|JVMCI");
     /** Listing a thousand threads takes a while, so it is put off until it has cost a fiftieth of the time. */
     private static final int REST_FACTOR = 50;
 
@@ -90,11 +91,24 @@ public final class ProcessProbe implements Probe {
                                         processRates.perSecond("k" + each.getProcessID(), each.getKernelTime())))
                         / 1e3);
         into.put(Gauge.SERVER_CORE_LIMIT, coreLimit);
+        CpuQuota.of(root.pid()).ifPresent(quota -> {
+            into.put(Gauge.SERVER_QUOTA_CORES, quota.cores());
+            into.put(
+                    Gauge.SERVER_THROTTLED,
+                    processRates.perSecond("throttled", quota.throttledPeriods())
+                            / processRates.perSecond("periods", quota.periods()));
+        });
         into.put(
                 Gauge.SERVER_RESIDENT_BYTES,
                 alive.stream()
                         .mapToDouble(each -> (double) each.getResidentMemory())
                         .sum());
+    }
+
+    /** Reads the threads too, however long that takes. */
+    public void readFully(Readings into) {
+        nextSurvey = System.nanoTime();
+        read(into);
     }
 
     private record ThreadUse(String name, double cores) {}
@@ -116,10 +130,12 @@ public final class ProcessProbe implements Probe {
                 Rates.sum(coresOf(threads, name -> COLLECTOR.matcher(name).lookingAt())));
         into.put(
                 Gauge.SERVER_JIT_CORES,
-                Rates.sum(coresOf(threads, name -> COMPILER.matcher(name).lookingAt())));
+                Rates.sum(coresOf(
+                        threads, name -> CompilerThreads.NAMES.matcher(name).lookingAt())));
         into.put(
                 Gauge.SERVER_BUSIEST_THREAD,
-                Rates.most(coresOf(threads, name -> !COMPILER.matcher(name).lookingAt())));
+                Rates.most(coresOf(
+                        threads, name -> !CompilerThreads.NAMES.matcher(name).lookingAt())));
     }
 
     private static DoubleStream coresOf(List<ThreadUse> threads, Predicate<String> named) {

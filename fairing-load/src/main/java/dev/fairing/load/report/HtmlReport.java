@@ -30,6 +30,7 @@ public final class HtmlReport {
         ArrayNode list = data.putArray("runs");
         runs.forEach((name, run) -> list.addObject()
                 .put("name", name)
+                .put("finding", String.join(" ", Summary.finding(run.search())))
                 .put("summary", Summary.of(run))
                 .setAll((ObjectNode) RunFiles.toTree(run)));
         try {

@@ -26,8 +26,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs as short text for a terminal. */
 public final class Summary {
@@ -41,6 +41,7 @@ public final class Summary {
         summary.lines.add("");
         summary.addCounts(run);
         summary.addTimes(run.measurement());
+        summary.addTable(entries(run));
         if (run.profile() != null) {
             summary.addProfile(run.profile());
         }
@@ -78,7 +79,8 @@ public final class Summary {
     /** The headings, and then a row for each run. */
     static List<List<String>> table(Map<String, Run> runs) {
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("Run", "Offered", "Achieved", "Failed", "p50", "p90", "p99", "Max", "P99 integral"));
+        rows.add(List.of(
+                "Run", "Offered", "Achieved", "Failed", "p50", "p90", "p99", "Max", "P99 integral", "CPU a request"));
         runs.forEach((name, run) -> {
             Measurement measured = run.measurement();
             Times latency = measured.latencyMillis();
@@ -91,9 +93,33 @@ public final class Summary {
                     millis(latency.p90()),
                     millis(latency.p99()),
                     millis(latency.max()),
-                    millis(measured.p99IntegralMillis())));
+                    millis(measured.p99IntegralMillis()),
+                    run.cpuMillisEach() >= 0 ? Figures.cpu(run.cpuMillisEach()) : "not sampled"));
         });
-        return rows;
+        boolean sampled = runs.values().stream().anyMatch(run -> run.cpuMillisEach() >= 0);
+        return sampled
+                ? rows
+                : rows.stream().map(row -> row.subList(0, row.size() - 1)).toList();
+    }
+
+    /** The headings, and then a row for each entry of the run's mix. Empty if it had none. */
+    private static List<List<String>> entries(Run run) {
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of("Request", "Ok", "Failed", "p50", "p90", "p99", "max"));
+        for (Measurement.Entry entry : run.measurement().entries()) {
+            Times latency = entry.latencyMillis();
+            if (latency.count() > 0) {
+                rows.add(List.of(
+                        entry.name(),
+                        count((double) entry.ok()),
+                        count((double) entry.failed()),
+                        millis(latency.p50()),
+                        millis(latency.p90()),
+                        millis(latency.p99()),
+                        millis(latency.max())));
+            }
+        }
+        return rows.size() > 1 ? rows : List.of();
     }
 
     private static String setUp(Run run) {
@@ -134,6 +160,9 @@ public final class Summary {
                         + bitRate(8 * measured.perSecond((double) measured.bytesReceived())) + "), "
                         + bytes((double) measured.bytesSent()) + " out");
         fact("P99 integral", millis(measured.p99IntegralMillis()));
+        if (run.cpuMillisEach() >= 0) {
+            fact("CPU a request", Figures.cpu(run.cpuMillisEach()) + " in the server");
+        }
         double serverP99 = Sample.mean(run.samples(), Gauge.SERVER_P99_MILLIS);
         if (serverP99 >= 0) {
             fact(
@@ -175,9 +204,7 @@ public final class Summary {
                 "Connection wait ("
                         + count((double) measured.connectionWaitMillis().count()) + ")",
                 measured.connectionWaitMillis());
-        if (rows.size() > 1) {
-            addTable(rows);
-        }
+        addTable(rows);
     }
 
     private void addProfile(Profile profile) {
@@ -189,34 +216,41 @@ public final class Summary {
         lines.add("");
     }
 
-    private void addVerdict(Run run) {
-        Verdict verdict = run.verdict();
-        Search search = run.search();
-        if (search != null) {
-            lines.add(
-                    search.maxRate() == 0
-                            ? "No rate that was tried meets the objective."
-                            : "The highest rate that meets the objective is " + rate(search.maxRate()) + ".");
-            if (search.limit() != null && search.maxRate() > 0) {
-                lines.add("Just above it:");
-                verdict = search.limit();
-            }
+    /** What a search has found, and a line that introduces the verdict if that is on a higher rate. */
+    static List<String> finding(@Nullable Search search) {
+        if (search == null) {
+            return List.of();
         }
+        if (search.maxRate() == 0) {
+            return List.of(
+                    search.interrupted()
+                            ? "The search was interrupted before any rate had met the objective."
+                            : "No rate that was tried meets the objective.");
+        }
+        String found = search.interrupted()
+                ? "The search was interrupted. The highest rate that meets the objective is at least "
+                        + rate(search.maxRate()) + "."
+                : "The highest rate that meets the objective is " + rate(search.maxRate()) + ".";
+        return search.limit() == null
+                ? List.of(found)
+                : List.of(found, search.interrupted() ? "At the lowest rate that failed:" : "Just above it:");
+    }
+
+    private void addVerdict(Run run) {
+        Search search = run.search();
+        lines.addAll(finding(search));
+        Verdict verdict =
+                search != null && search.limit() != null && search.maxRate() > 0 ? search.limit() : run.verdict();
         lines.add("Verdict: " + verdict.sentence());
         lines.add("Evidence: " + verdict.evidence());
         lines.add("Try: " + verdict.advice());
     }
 
     private void addTable(List<List<String>> rows) {
-        int[] widths = IntStream.range(0, rows.get(0).size())
-                .map(column ->
-                        rows.stream().mapToInt(row -> row.get(column).length()).reduce(1, Math::max))
-                .toArray();
-        rows.forEach(row -> lines.add(IntStream.range(0, widths.length)
-                .mapToObj(column -> String.format(
-                        Locale.ROOT, "  %" + (column == 0 ? "-" : "") + widths[column] + "s", row.get(column)))
-                .collect(Collectors.joining())));
-        lines.add("");
+        if (rows.size() > 1) {
+            lines.addAll(Columns.of(rows, column -> column == 0));
+            lines.add("");
+        }
     }
 
     @Override

@@ -33,6 +33,11 @@ public final class Figures {
         return millis >= 1000 ? number(millis / 1000) + " s" : number(millis) + " ms";
     }
 
+    /** A time that may well be under a millisecond. */
+    public static String cpu(double millis) {
+        return millis < 1 ? number(millis * 1000) + " us" : millis(millis);
+    }
+
     public static String percent(double share) {
         return (share < 0.01 || (share > 0.99 && share < 1) ? number(share * 100) : count(share * 100)) + "%";
     }

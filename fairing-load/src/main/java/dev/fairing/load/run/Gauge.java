@@ -18,6 +18,10 @@ public enum Gauge {
     SERVER_CORES("serverCores"),
     SERVER_KERNEL_CORES("serverKernelCores"),
     SERVER_CORE_LIMIT("serverCoreLimit"),
+    /** The CPU quota of the server's container, in cores. */
+    SERVER_QUOTA_CORES("serverQuotaCores"),
+    /** The share of the quota's periods in which the server used it up, and was stopped. */
+    SERVER_THROTTLED("serverThrottled"),
     SERVER_BUSIEST_THREAD("serverBusiestThread"),
     SERVER_GC_CORES("serverGcCores"),
     SERVER_GC_PAUSED("serverGcPaused"),

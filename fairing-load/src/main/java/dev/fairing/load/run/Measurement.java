@@ -1,5 +1,6 @@
 package dev.fairing.load.run;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 
@@ -30,7 +31,11 @@ public record Measurement(
         long bytesSent,
         long bytesReceived,
         List<Percentile> percentiles,
-        List<Second> seconds) {
+        List<Second> seconds,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Entry> entries) {
+
+    /** The requests of one name in a mix. */
+    public record Entry(String name, long ok, long failed, Times latencyMillis) {}
 
     public record Failures(long error, long timeout, long unfinished, long unsent) {}
 

@@ -23,6 +23,13 @@ public record Run(
         @Nullable Search search) {
     public static final int FORMAT_VERSION = 1;
 
+    /** The server's CPU for each reply, in milliseconds. NaN if the server was not sampled, or never replied. */
+    public double cpuMillisEach() {
+        double replies =
+                measurement.perSecond((double) measurement.serviceMillis().count());
+        return replies > 0 ? 1e3 * Sample.mean(samples, Gauge.SERVER_CORES) / replies : Double.NaN;
+    }
+
     public Run with(Search done) {
         return new Run(
                 formatVersion, url, protocol, pace, measurement, samples, verdict, warnings, missed, profile, done);

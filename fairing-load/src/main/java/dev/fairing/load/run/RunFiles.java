@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -47,6 +49,11 @@ public final class RunFiles {
                 throw new LoadException(file + " has format " + version + ", which needs a newer Fairing.");
             }
             refuseNulls(file, "", tree);
+            // These fields are left out when they are empty, and Fairing 0.1.0 never wrote them.
+            ((ObjectNode) tree).putIfAbsent("entries", JSON.createArrayNode());
+            if (tree.get("search") instanceof ObjectNode search) {
+                search.putIfAbsent("interrupted", BooleanNode.FALSE);
+            }
             return JSON.treeToValue(tree, Run.class);
         } catch (JsonProcessingException e) {
             throw new LoadException(file + " is not a whole saved run", e);

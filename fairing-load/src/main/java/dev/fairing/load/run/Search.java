@@ -1,5 +1,6 @@
 package dev.fairing.load.run;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxRate 0 if no rate met them
  * @param limit the verdict on the lowest rate that did not
+ * @param interrupted whether it was stopped early, so that a higher rate may pass too
  */
 public record Search(
-        double maxRate, List<Trial> trials, @Nullable Verdict limit) {
+        double maxRate,
+        List<Trial> trials,
+        @Nullable Verdict limit,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean interrupted) {
     public record Trial(double rate, double achievedRate, double p99Millis, List<String> missed) {}
 }

@@ -14,6 +14,7 @@ import dev.fairing.tokens.wire.Frames;
 import dev.fairing.tokens.wire.Proto.Request;
 import dev.fairing.tokens.wire.Proto.Response;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Locale;
 
 /** One operation on one key of a token server, pipelined. */
@@ -60,8 +61,8 @@ public final class TokenProtocol implements Protocol {
     }
 
     @Override
-    public InetSocketAddress address() {
-        return endpoint.address();
+    public List<InetSocketAddress> addresses() {
+        return endpoint.addresses();
     }
 
     @Override

@@ -57,6 +57,9 @@ public final class Caveats {
         if (run.uncompressed()) {
             caveats.add("Replies of " + bytes(run.bodyBytesEach()) + " came uncompressed.");
         }
+        if (run.mean(Gauge.SERVER_THROTTLED) >= 0.01) {
+            caveats.add("The server was throttled: it used up its CPU quota, and " + run.throttling() + ".");
+        }
         if (run.mean(Gauge.HOST_STEAL) > 0.1) {
             caveats.add("The hypervisor took " + percent(run.mean(Gauge.HOST_STEAL)) + " of this machine's CPU.");
         }

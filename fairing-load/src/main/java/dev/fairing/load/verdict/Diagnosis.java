@@ -39,6 +39,7 @@ public final class Diagnosis {
                         rules::network,
                         rules::collector,
                         rules::cold,
+                        rules::quota,
                         rules::serverCpu,
                         rules::generator,
                         rules::crowdedHost,
@@ -130,7 +131,7 @@ public final class Diagnosis {
 
     private @Nullable Verdict cold() {
         double compiling = run.mean(Gauge.SERVER_JIT_CORES);
-        String evidence = compiling >= 0.2
+        String evidence = compiling >= 0.2 && !waitsWhateverItsCode()
                 ? "its JIT compiler was at work for " + percent(Math.min(1, compiling)) + " of the run"
                 : run.slowedByOwnCompiler() ? null : Trend.improvement(run);
         return evidence == null
@@ -140,6 +141,26 @@ public final class Diagnosis {
                         "The server was not warmed up.",
                         evidence,
                         "Run again, or give a longer --warmup. A JVM on few cores can need a minute or more.");
+    }
+
+    /** Whether the server waits, and runs so little code that compiling it would not help. */
+    private boolean waitsWhateverItsCode() {
+        return waiting() != null && run.servingCores() < 0.25 && !(run.serverCpuShare() >= FULL);
+    }
+
+    private boolean workersFull() {
+        return run.mean(Gauge.WORKERS_BUSY) >= FULL * run.mean(Gauge.WORKERS_LIMIT);
+    }
+
+    private @Nullable Verdict quota() {
+        boolean full = run.serverCpuShare() >= FULL || (run.limited() && run.mean(Gauge.SERVER_THROTTLED) >= 0.5);
+        return run.underQuota() && full
+                ? verdict(
+                        Kind.SERVER_CPU,
+                        "The server's CPU quota is the bottleneck.",
+                        run.serverCpu() + (run.mean(Gauge.SERVER_THROTTLED) > 0 ? ", and " + run.throttling() : ""),
+                        "Raise the container's CPU limit, or do less for each request.")
+                : null;
     }
 
     /** Whether the machine that both share was full, and this one of them took most of it. */
@@ -195,7 +216,9 @@ public final class Diagnosis {
 
     private @Nullable Verdict crowdedHost() {
         double cpu = run.mean(run.sameHost() ? Gauge.HOST_CPU : Gauge.SERVER_HOST_CPU);
-        return run.limited() && cpu >= 0.95 && run.serverSampled()
+        // Workers that only lacked a core would still be running for more than a twentieth of their time.
+        boolean blocked = workersFull() && run.servingCores() < run.mean(Gauge.WORKERS_BUSY) / 20;
+        return run.limited() && cpu >= 0.95 && run.serverSampled() && !blocked
                 ? verdict(
                         Kind.CANNOT_TELL,
                         "Cannot tell, as other programs filled the server's machine.",
@@ -206,7 +229,7 @@ public final class Diagnosis {
 
     private @Nullable Verdict waiting() {
         double service = measured.serviceMillis().mean();
-        if (run.mean(Gauge.WORKERS_BUSY) >= FULL * run.mean(Gauge.WORKERS_LIMIT)) {
+        if (workersFull()) {
             return verdict(
                     Kind.WAITING,
                     "The server's workers are all waiting, on a downstream service, a lock or a disk.",

@@ -43,7 +43,18 @@ public record Evidence(
     }
 
     double serverCpuShare() {
-        return mean(Gauge.SERVER_CORES) / mean(Gauge.SERVER_CORE_LIMIT);
+        return mean(Gauge.SERVER_CORES) / mean(underQuota() ? Gauge.SERVER_QUOTA_CORES : Gauge.SERVER_CORE_LIMIT);
+    }
+
+    /** Whether a container's quota, and not the number of cores, bounds the server's CPU. */
+    boolean underQuota() {
+        return mean(Gauge.SERVER_QUOTA_CORES) <= mean(Gauge.SERVER_CORE_LIMIT);
+    }
+
+    /** The CPU that the server spent on anything but compiling, in cores. */
+    double servingCores() {
+        double compiling = mean(Gauge.SERVER_JIT_CORES);
+        return mean(Gauge.SERVER_CORES) - (compiling > 0 ? compiling : 0);
     }
 
     /** The tool's own traffic, in the busier direction. */
@@ -108,8 +119,13 @@ public record Evidence(
     }
 
     String serverCpu() {
+        double limit = mean(underQuota() ? Gauge.SERVER_QUOTA_CORES : Gauge.SERVER_CORE_LIMIT);
         return "the server used " + number(Math.rint(100 * mean(Gauge.SERVER_CORES)) / 100) + " of "
-                + number(mean(Gauge.SERVER_CORE_LIMIT)) + (mean(Gauge.SERVER_CORE_LIMIT) == 1 ? " core" : " cores");
+                + (underQuota() ? "its quota of " : "") + number(limit) + (limit == 1 ? " core" : " cores");
+    }
+
+    String throttling() {
+        return "was stopped for the rest of " + percent(mean(Gauge.SERVER_THROTTLED)) + " of the quota's periods";
     }
 
     /** The figures that any verdict may end with, as far as they are known. */

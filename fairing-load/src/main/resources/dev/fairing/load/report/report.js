@@ -110,8 +110,7 @@ function heading() {
     const verdict = search?.limit ?? run.verdict;
     card.style.borderLeftColor = COLOURS[r % COLOURS.length];
     if (search) {
-      const found = `The highest rate that meets the objective is ${plain(search.maxRate)}/s. Just above it:`;
-      add(card, "p", search.maxRate > 0 ? found : "No rate that was tried meets the objective.");
+      add(card, "p", run.finding);
     }
     add(card, "strong", (several ? run.name + ": " : "") + verdict.sentence);
     add(card, "p", verdict.evidence);
@@ -159,7 +158,9 @@ function resources() {
     generator: "generatorCores",
     "server's collector": "serverGcCores",
     "server's JIT": "serverJitCores",
+    "server's quota": "serverQuotaCores",
   });
+  gauges("Periods of the CPU quota in which the server was stopped", percent, { throttled: "serverThrottled" });
   gauges("The generator's machine", percent, { CPU: "hostCpu", memory: "hostMemory", disk: "hostDisk" });
   gauges("The server's machine", percent, { CPU: "serverHostCpu", memory: "serverHostMemory", disk: "serverHostDisk" });
   chart(charts, "Network", scaled("bit/s"), {

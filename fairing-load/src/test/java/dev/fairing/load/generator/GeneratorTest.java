@@ -115,8 +115,8 @@ class GeneratorTest {
                 }
 
                 @Override
-                public InetSocketAddress address() {
-                    return http.address();
+                public List<InetSocketAddress> addresses() {
+                    return http.addresses();
                 }
 
                 @Override

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.fairing.load.generator.Tally.Outcome;
 import dev.fairing.load.run.Measurement;
 import java.time.Instant;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -28,7 +29,7 @@ class RecordingTest {
                     1);
         }
         recording.add(tally, 1);
-        Measurement run = recording.finish(1_500_000, 0, 1, false);
+        Measurement run = recording.finish(1_500_000, 0, 1, false, List.of());
         assertThat(run.latencyMillis().count()).isEqualTo(1_500_000);
         assertThat(run.latencyMillis().mean()).isCloseTo(34, within(0.1));
         assertThat(run.latencyMillis().p99()).isCloseTo(100, within(0.1));
@@ -40,7 +41,8 @@ class RecordingTest {
     void aLatencyAboveTheHistogramsRangeIsNotClipped() {
         tally.ended(Outcome.OK, null, TimeUnit.HOURS.toNanos(2), 1);
         recording.add(tally, 1);
-        assertThat(recording.finish(1, 0, 1, false).latencyMillis().max()).isCloseTo(7_200_000, within(7_200.0));
+        assertThat(recording.finish(1, 0, 1, false, List.of()).latencyMillis().max())
+                .isCloseTo(7_200_000, within(7_200.0));
     }
 
     @Test
@@ -51,7 +53,8 @@ class RecordingTest {
             each.ended(Outcome.OK, null, MILLISECONDS.toNanos(10L * second), 100);
             recording.add(each, second);
         }
-        assertThat(recording.finish(3000, 0, 3, false).p99IntegralMillis()).isCloseTo(60, within(0.1));
+        assertThat(recording.finish(3000, 0, 3, false, List.of()).p99IntegralMillis())
+                .isCloseTo(60, within(0.1));
     }
 
     @Test

@@ -13,6 +13,7 @@ public final class Runs {
 
     public static Run edited(Consumer<ObjectNode> edit) {
         ObjectNode tree = (ObjectNode) RunFiles.toTree(RunFiles.read(FORMAT_1));
+        tree.putArray("entries");
         edit.accept(tree);
         return new ObjectMapper().convertValue(tree, Run.class);
     }

@@ -32,6 +32,13 @@ class DiagnosisTest {
             true  | false | serverCores=0.2 serverCoreLimit=2                                     | WAITING
             true  | false | serverCores=0.2 serverCoreLimit=2 serverP50Millis=1 serverP99Millis=2 | CANNOT_TELL
             true  | false | serverCores=0.2 serverCoreLimit=2 generatorBusy=0.5 generatorJitCores=0.5 | GENERATOR
+            true  | true  | serverCores=0.45 serverJitCores=0.35 serverCoreLimit=2 workersBusy=4 workersLimit=4 workersQueued=9 hostCpu=1 | WAITING
+            true  | false | serverCores=0.45 serverJitCores=0.35 serverCoreLimit=2                | WAITING
+            true  | false | serverCores=1.2 serverJitCores=0.35 serverCoreLimit=2 workersBusy=4 workersLimit=4 workersQueued=9 | NOT_WARMED_UP
+            true  | true  | serverCores=0.6 serverCoreLimit=2 workersBusy=4 workersLimit=4 workersQueued=9 hostCpu=1 | CANNOT_TELL
+            true  | false | serverCores=0.5 serverCoreLimit=1 serverQuotaCores=0.5 serverHostCpu=1 | SERVER_CPU
+            true  | false | serverCores=1.2 serverCoreLimit=2 serverQuotaCores=2 serverThrottled=0.7 | SERVER_CPU
+            true  | false | serverCores=0.2 serverCoreLimit=2 serverQuotaCores=1.5 serverThrottled=0 | WAITING
             """)
     void gaugesDecide(boolean behind, boolean sameHost, String gauges, Verdict.Kind expected) {
         Run run = Runs.edited(tree -> {
@@ -49,5 +56,6 @@ class DiagnosisTest {
                 run.pace(), run.measurement(), List.of(new Sample(1, values)), Double.NaN, sameHost, false));
         assertThat(verdict.kind()).isEqualTo(expected);
         assertThat(verdict.evidence()).doesNotContain("NaN", "Infinity");
+        assertThat(verdict.evidence().contains("quota")).isEqualTo(gauges.contains("Quota"));
     }
 }

@@ -1,10 +1,5 @@
 package dev.fairing.netty.vitals;
 
-import static java.util.Objects.requireNonNullElse;
-
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -24,13 +19,11 @@ final class LinuxHost {
     static void addTo(Map<String, Object> page) {
         page.put("networks", each("/sys/class/net", LinuxHost::network));
         page.put("diskBusyMillis", each("/sys/block", disk -> Math.max(0, number(disk.resolve("stat"), IO_TICKS))));
-        List<String> memory = words(Path.of("/proc/meminfo"));
-        int total = memory.indexOf("MemTotal:");
-        int available = memory.indexOf("MemAvailable:");
-        if (total >= 0 && available >= 0) {
-            page.put(
-                    "hostMemory",
-                    1 - Double.parseDouble(memory.get(available + 1)) / Double.parseDouble(memory.get(total + 1)));
+        List<String> memory = KernelFiles.words(Path.of("/proc/meminfo"));
+        long total = KernelFiles.numberAfter(memory, "MemTotal:");
+        long available = KernelFiles.numberAfter(memory, "MemAvailable:");
+        if (total > 0 && available >= 0) {
+            page.put("hostMemory", 1 - (double) available / (double) total);
         }
     }
 
@@ -43,7 +36,7 @@ final class LinuxHost {
 
     private static Map<String, Object> each(String folder, Function<Path, Object> reader) {
         Map<String, Object> devices = new TreeMap<>();
-        for (String name : requireNonNullElse(new File(folder).list(), new String[0])) {
+        for (String name : KernelFiles.namesIn(Path.of(folder))) {
             if (PLAIN_NAME.matcher(name).matches()) {
                 devices.put(name, reader.apply(Path.of(folder, name)));
             }
@@ -52,15 +45,6 @@ final class LinuxHost {
     }
 
     private static long number(Path file, int index) {
-        List<String> words = words(file);
-        return index < words.size() && words.get(index).matches("\\d{1,18}") ? Long.parseLong(words.get(index)) : -1;
-    }
-
-    private static List<String> words(Path file) {
-        try {
-            return List.of(Files.readString(file).strip().split("\\s+", -1));
-        } catch (IOException notOnThisSystem) {
-            return List.of();
-        }
+        return KernelFiles.number(KernelFiles.words(file), index);
     }
 }

@@ -30,6 +30,7 @@ public final class Vitals implements ExchangeListener {
 
     private record Pool(IntSupplier busy, IntSupplier queued, int limit) {}
 
+    private final CompilerThreads compilerThreads = new CompilerThreads();
     private final List<Pool> pools = new CopyOnWriteArrayList<>();
     /** Null until the page is first read, so that a server that nobody watches pays nothing. */
     private volatile @Nullable Latencies latencies;
@@ -64,6 +65,12 @@ public final class Vitals implements ExchangeListener {
         page.put("formatVersion", 1);
         page.put("nanoTime", System.nanoTime());
         addJvm(page);
+        compilerThreads.cpuNanos().ifPresent(nanos -> page.put("jitCpuNanos", nanos));
+        CpuQuota.of(ProcessHandle.current().pid()).ifPresent(quota -> {
+            page.put("cpuQuotaCores", quota.cores());
+            page.put("cpuPeriods", quota.periods());
+            page.put("cpuThrottledPeriods", quota.throttledPeriods());
+        });
         pools.stream()
                 .max(Comparator.comparingInt(pool -> pool.busy.getAsInt() + pool.queued.getAsInt()))
                 .ifPresent(pool -> {
