@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>fairing-load</artifactId>
-  <description>An open-loop load generator that names the bottleneck, and its reports</description>
+  <description>The load generator, the comparison of two servers' replies, the trial, and their reports</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -31,7 +31,17 @@
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
+    </dependency>
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v3</artifactId>
+      <version>2.1.49</version>
     </dependency>
     <dependency>
       <groupId>com.github.oshi</groupId>

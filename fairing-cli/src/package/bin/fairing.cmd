@@ -4,6 +4,6 @@ setlocal
 set "java=java"
 if defined JAVA_HOME set "java=%JAVA_HOME%\bin\java"
 set pace=
-if "%~1"=="load" set pace="@%~dp0load.options"
+for %%c in (load verify trial) do if "%~1"=="%%c" set pace="@%~dp0load.options"
 "%java%" "@%~dp0common.options" %pace% %JAVA_OPTS% -cp "%~dp0..\lib\*" dev.fairing.cli.Main %*
 exit /b %ERRORLEVEL%

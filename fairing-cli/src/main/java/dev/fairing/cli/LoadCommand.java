@@ -5,6 +5,7 @@ import dev.fairing.load.Rehearsal;
 import dev.fairing.load.Runner;
 import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Generator;
+import dev.fairing.load.generator.Protocol;
 import dev.fairing.load.report.HtmlReport;
 import dev.fairing.load.report.IntervalLog;
 import dev.fairing.load.report.Summary;
@@ -32,7 +33,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -107,14 +107,15 @@ final class LoadCommand implements Callable<Integer>, Lasting {
         Progress progress = new Progress(spec.commandLine().getErr());
         try {
             progress.show("Preparing");
-            Pace pace;
-            Runner runner;
-            try {
-                pace = paceOptions.pace();
-                runner = runner();
-            } catch (LoadException e) {
-                throw new ParameterException(spec.commandLine(), e.getMessage());
-            }
+            Pace pace = Usage.check(spec, paceOptions::pace);
+            Url url = Usage.check(spec, this::checkedUrl);
+            Runner.Watch watched = Usage.check(spec, () -> watch.watch(url));
+            Protocol protocol = Usage.check(spec, () -> requests.protocol(url, pace.timeoutSeconds(), progress::note))
+                    .get();
+            Runner runner = Usage.check(
+                    spec,
+                    () -> new Runner(
+                            url.toString(), protocol, watched, new Expectations(objectives, tolerance), interrupt));
             Rehearsal.run(runner.protocol(), findMax ? 0 : pace.rate(), interrupt);
             try (IntervalLog log = hlog == null ? null : new IntervalLog(hlog)) {
                 Function<Pace, Run> once = each -> runner.run(each, observer(each, progress, log));
@@ -127,19 +128,13 @@ final class LoadCommand implements Callable<Integer>, Lasting {
         }
     }
 
-    private Runner runner() {
+    private Url checkedUrl() {
         if (findMax && objectives.isEmpty()) {
             throw new LoadException("--find-max needs an objective, such as --slo p99=20ms.");
         }
         PaceOptions.requireWithin("--tolerance", tolerance * 100, 0, 100, "%");
         Outputs.requireWritable(Stream.of(json, html, hlog), requests.files());
-        Url url = Url.parse(address);
-        return new Runner(
-                url.toString(),
-                requests.protocol(url),
-                watch.watch(url),
-                new Expectations(objectives, tolerance),
-                interrupt);
+        return Url.parse(address);
     }
 
     private static Generator.Observer observer(Pace pace, Progress progress, @Nullable IntervalLog log) {

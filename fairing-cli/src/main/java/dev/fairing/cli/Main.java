@@ -54,6 +54,8 @@ public final class Main {
 
     static CommandLine commandLine(CompletableFuture<?> interrupt) {
         return new CommandLine(new Main())
+                .addSubcommand(new TrialCommand(interrupt))
+                .addSubcommand(new VerifyCommand(interrupt))
                 .addSubcommand(new LoadCommand(interrupt))
                 .addSubcommand(new CompareCommand())
                 .addSubcommand(new PrecompressCommand())

@@ -8,6 +8,9 @@ import picocli.CommandLine.Option;
 
 /** How hard and how long to load. */
 final class PaceOptions {
+    static final int DEFAULT_THREADS =
+            Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
+
     private static final int DAY = 86_400;
 
     @Option(
@@ -45,9 +48,14 @@ final class PaceOptions {
             names = "--threads",
             paramLabel = "N",
             description = "Threads that send. Default: half the cores, at most 8.")
-    private int threads = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
+    private int threads = DEFAULT_THREADS;
 
     Pace pace() {
+        return checked(rate, warmUp, duration, timeout, connections, threads);
+    }
+
+    static Pace checked(
+            @Nullable Double rate, double warmUp, double duration, double timeout, int connections, int threads) {
         if (rate != null) {
             requireWithin("--rate", rate, 0.001, Pace.MAX_RATE, "");
         }

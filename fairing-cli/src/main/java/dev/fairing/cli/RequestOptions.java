@@ -3,12 +3,14 @@ package dev.fairing.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fairing.load.address.Endpoint;
 import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Protocol;
+import dev.fairing.load.http.Client;
 import dev.fairing.load.http.HttpProtocol;
-import dev.fairing.load.http.MixFile;
-import dev.fairing.load.http.Request;
+import dev.fairing.load.mix.Mix;
+import dev.fairing.load.mix.Request;
+import dev.fairing.load.mix.Secrets;
+import dev.fairing.load.mix.Source;
 import dev.fairing.load.run.LoadException;
 import dev.fairing.load.tokens.TokenProtocol;
 import java.io.ByteArrayOutputStream;
@@ -16,15 +18,23 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** What to send, and how. The short options are curl's. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class RequestOptions {
     private static final int DEFAULT_STREAMS = 16;
+
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
 
     @Option(
             names = {"-X", "--request"},
@@ -32,11 +42,8 @@ final class RequestOptions {
             description = "The method. Default: GET, or POST with -d. For tokens: reduce, query or release.")
     private @Nullable String method;
 
-    @Option(
-            names = {"-H", "--header"},
-            paramLabel = "LINE",
-            description = "A header, as 'Name: value'. 'Name:' removes a default one.")
-    private List<String> headers = new ArrayList<>();
+    @Mixin
+    private HeaderOptions headers;
 
     @Option(
             names = {"-d", "--data"},
@@ -44,17 +51,8 @@ final class RequestOptions {
             description = "The body, or @FILE, or @- for standard input. Several are joined by '&'.")
     private List<String> data = new ArrayList<>();
 
-    @Option(
-            names = "--mix",
-            paramLabel = "FILE",
-            description =
-                    "A YAML list of requests, each with a path and optionally method, weight, headers, and body or bodyFile.")
-    private @Nullable Path mix;
-
-    @Option(
-            names = "--no-compression",
-            description = "Ask for uncompressed replies. Default: gzip, deflate, br or zstd, as a browser does.")
-    private boolean noCompression;
+    @Mixin
+    private SourceOptions source;
 
     @Option(names = "--http2", description = "Speak HTTP/2: by ALPN for https, by prior knowledge for http.")
     private boolean http2;
@@ -65,13 +63,8 @@ final class RequestOptions {
             description = "Requests at once on each HTTP/2 or token connection. Default: " + DEFAULT_STREAMS + ".")
     private @Nullable Integer streams;
 
-    @Option(names = "--cacert", paramLabel = "FILE", description = "A PEM file of the certificates to trust.")
-    private @Nullable Path authorities;
-
-    @Option(
-            names = {"-k", "--insecure"},
-            description = "Accept any certificate.")
-    private boolean insecure;
+    @Mixin
+    private TrustOptions trust;
 
     @Option(names = "--no-ids", description = "Send token requests without ids.")
     private boolean noIds;
@@ -83,23 +76,34 @@ final class RequestOptions {
     List<Path> files() {
         Stream<Path> bodies =
                 data.stream().filter(part -> part.startsWith("@")).map(part -> Path.of(part.substring(1)));
-        return Stream.concat(bodies, Stream.of(mix, authorities, secretFile).filter(Objects::nonNull))
+        return Stream.of(bodies, source.files(), headers.files(), trust.files(), Stream.ofNullable(secretFile))
+                .flatMap(files -> files)
                 .toList();
     }
 
-    Protocol protocol(Url url) {
+    /**
+     * Checks the options now. What needs the server, such as a login, waits until the result is asked for.
+     *
+     * @param notes hears what the user should know of the requests
+     */
+    Supplier<Protocol> protocol(Url url, double timeoutSeconds, Consumer<String> notes) {
         int atOnce = requireNonNullElse(streams, DEFAULT_STREAMS);
         PaceOptions.requireWithin("--streams", atOnce, 1, 1_000, "");
-        return url.isTokens() ? tokens(url, atOnce) : http(url, atOnce);
+        if (!url.isTokens()) {
+            return http(url, atOnce, timeoutSeconds, notes);
+        }
+        Protocol tokens = tokens(url, atOnce);
+        return () -> tokens;
     }
 
     private Protocol tokens(Url url, int atOnce) {
-        if (http2 || noCompression || mix != null || !headers.isEmpty() || !data.isEmpty()) {
-            throw new LoadException("-H, -d, --mix, --http2 and --no-compression do not go with a token server.");
+        if (http2 || source.isGiven() || headers.isGiven() || !data.isEmpty()) {
+            throw new LoadException(
+                    "-H, -d, --mix, --log, --openapi, --http2 and --no-compression do not go with a token server.");
         }
         return new TokenProtocol(
                 url,
-                new Endpoint.Trust(insecure, authorities),
+                trust.trust(),
                 new TokenProtocol.Options(
                         requireNonNullElse(method, "reduce"),
                         atOnce,
@@ -107,35 +111,40 @@ final class RequestOptions {
                         secretFile == null ? "" : TextFiles.secret(secretFile)));
     }
 
-    private Protocol http(Url url, int atOnce) {
+    private Supplier<Protocol> http(Url url, int atOnce, double timeoutSeconds, Consumer<String> notes) {
         if (streams != null && !http2) {
             throw new LoadException("--streams needs --http2.");
         }
         if (noIds || secretFile != null) {
             throw new LoadException("--no-ids and --secret-file need a URL that starts with tokens://.");
         }
-        List<Map.Entry<String, String>> common =
-                headers.stream().map(Request::header).toList();
-        List<Map.Entry<String, String>> coding =
-                noCompression ? List.of(Map.entry("Accept-Encoding", "identity")) : List.of();
-        return new HttpProtocol(
-                url,
-                requests(url).stream()
-                        .map(request -> request.withDefaults(common).withDefaults(coding))
-                        .toList(),
-                new HttpProtocol.Options(http2 ? atOnce : 0, new Endpoint.Trust(insecure, authorities)));
+        if (source.isGiven() && (method != null || !data.isEmpty())) {
+            throw new LoadException(
+                    "-X and -d do not go with --mix, --log or --openapi, whose requests have their own method and body.");
+        }
+        Client client =
+                new Client(url, new Client.Settings(trust.trust(), headers.read(new Secrets()), timeoutSeconds));
+        Function<Client, Source> requests = source.isGiven() ? source.open() : single(url);
+        return () -> {
+            try (client) {
+                // A mix file and -X say exactly what to send. A log or a document also has writes that nobody chose.
+                boolean writes = source.writes() || source.isMix() || !source.isGiven();
+                Mix mix = requests.apply(client).toMix(entry -> writes || !entry.writes());
+                mix.leftovers().lines().forEach(notes);
+                if (mix.entries().isEmpty()) {
+                    throw new LoadException("There is no request to send."
+                            + (writes ? "" : " Without --writes, only GET, HEAD and OPTIONS count."));
+                }
+                client.use(mix.values());
+                return Usage.check(command, () -> new HttpProtocol(client, mix, http2 ? atOnce : 0));
+            }
+        };
     }
 
-    private List<Request> requests(Url url) {
-        if (mix == null) {
-            return List.of(new Request(
-                    requireNonNullElse(method, data.isEmpty() ? "GET" : "POST"), url.target(), List.of(), body(), 1));
-        }
-        if (method != null || !data.isEmpty()) {
-            throw new LoadException(
-                    "-X and -d do not go with --mix. Give each request of the file its method and body.");
-        }
-        return MixFile.read(mix, url);
+    private Function<Client, Source> single(Url url) {
+        Mix one = Mix.of(new Request(
+                requireNonNullElse(method, data.isEmpty() ? "GET" : "POST"), url.target(), List.of(), body()));
+        return server -> one;
     }
 
     private byte[] body() {

@@ -1,6 +1,6 @@
 package dev.fairing.cli;
 
-import dev.fairing.load.http.Request;
+import dev.fairing.load.mix.Request;
 import dev.fairing.views.ViewPublisher;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;

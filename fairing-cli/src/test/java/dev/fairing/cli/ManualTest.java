@@ -2,12 +2,12 @@ package dev.fairing.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fairing.load.address.Url;
-import dev.fairing.load.http.MixFile;
+import dev.fairing.load.mix.MixFile;
 import dev.fairing.testkit.Manual;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -84,11 +84,12 @@ class ManualTest {
     void theManualsMixIsRead(@TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve("photo.jpg"), "photo");
         String mix = Manual.snippets("yaml").stream()
-                .filter(snippet -> snippet.page().equals("load.md"))
+                .filter(snippet -> snippet.page().equals("requests.md"))
                 .findFirst()
                 .orElseThrow()
                 .text();
-        assertThat(MixFile.read(Files.writeString(folder.resolve("mix.yml"), mix), Url.parse("localhost")))
+        assertThat(MixFile.read(Files.writeString(folder.resolve("mix.yml"), mix), Map.of())
+                        .entries())
                 .hasSize(3);
     }
 }

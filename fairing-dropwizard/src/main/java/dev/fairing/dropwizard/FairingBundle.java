@@ -36,6 +36,9 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
     }
 
     static boolean isEnabled() {
+        if (TrialCopy.isOne()) {
+            return TrialCopy.isOnConnector();
+        }
         String value = System.getProperty(ENABLED, "true").strip();
         if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
             throw new IllegalArgumentException("-D" + ENABLED + " is '" + value + "'. Use true or false.");
@@ -45,6 +48,9 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
 
     @Override
     public void initialize(Bootstrap<?> bootstrap) {
+        if (TrialCopy.isOne()) {
+            TrialCopy.announce();
+        }
         if (isEnabled()) {
             bootstrap.setValidatorFactory(RememberedNames.in(bootstrap.getValidatorFactory()));
         }
@@ -52,9 +58,12 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
 
     @Override
     public void run(Configuration configuration, Environment environment) {
+        if (TrialCopy.isOne()) {
+            TrialCopy.prepare(configuration, environment);
+        }
         if (isEnabled()) {
             Installation.serve(configuration, environment);
-        } else {
+        } else if (!TrialCopy.isOne()) {
             LoggerFactory.getLogger(FairingBundle.class).info("Fairing is off, as -D{} is false", ENABLED);
             Installation.onlyWatch(environment);
         }

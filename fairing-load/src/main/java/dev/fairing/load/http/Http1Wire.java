@@ -19,38 +19,43 @@ import dev.fairing.shaded.io.netty.handler.codec.http.HttpResponseDecoder;
 import dev.fairing.shaded.io.netty.handler.codec.http.HttpUtil;
 import dev.fairing.shaded.io.netty.handler.codec.http.LastHttpContent;
 import dev.fairing.shaded.io.netty.util.ReferenceCountUtil;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** An HTTP/1.1 connection, with one request at a time. Bodies are counted and dropped. */
+/** An HTTP/1.1 connection, with one request at a time. Bodies are counted, and dropped unless they are checked. */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Http1Wire extends ChannelInboundHandlerAdapter implements Wire {
     private static final int MAX_HEAD = 256 << 10;
 
     private final Channel channel;
-    private final Mix mix;
+    private final Deck deck;
     private final Protocol.Greeter greeter;
     private @Nullable Shot shot;
     private @Nullable Prepared request;
     private @Nullable HttpResponse head;
+    private @Nullable Body body;
     private long bodyBytes;
     private boolean closing;
 
-    Http1Wire(Channel channel, Mix mix, Protocol.Greeter greeter) {
+    Http1Wire(Channel channel, Deck deck, Protocol.Greeter greeter) {
         this.channel = channel;
-        this.mix = mix;
+        this.deck = deck;
         this.greeter = greeter;
     }
 
-    void install() {
-        HttpDecoderConfig limits =
-                new HttpDecoderConfig().setMaxHeaderSize(MAX_HEAD).setMaxChunkSize(Integer.MAX_VALUE);
-        HttpResponseDecoder decoder = new HttpResponseDecoder(limits) {
+    /** @param afterHead whether the request that is being answered was a HEAD */
+    static HttpResponseDecoder decoder(BooleanSupplier afterHead) {
+        return new HttpResponseDecoder(
+                new HttpDecoderConfig().setMaxHeaderSize(MAX_HEAD).setMaxChunkSize(Integer.MAX_VALUE)) {
             @Override
             protected boolean isContentAlwaysEmpty(HttpMessage message) {
-                return (request != null && request.isHead) || super.isContentAlwaysEmpty(message);
+                return afterHead.getAsBoolean() || super.isContentAlwaysEmpty(message);
             }
         };
-        channel.pipeline().addLast(decoder, this);
+    }
+
+    void install() {
+        channel.pipeline().addLast(decoder(() -> request != null && request.isHead), this);
         if (channel.isActive()) {
             greeter.ready(this, 1);
         }
@@ -68,9 +73,11 @@ final class Http1Wire extends ChannelInboundHandlerAdapter implements Wire {
 
     @Override
     public void send(Shot next) {
-        shot = next;
-        request = mix.draw();
-        channel.writeAndFlush(request.http1(), channel.voidPromise());
+        request = deck.draw(next, channel.eventLoop());
+        if (request != null) {
+            shot = next;
+            channel.writeAndFlush(request.http1(), channel.voidPromise());
+        }
     }
 
     @Override
@@ -100,14 +107,22 @@ final class Http1Wire extends ChannelInboundHandlerAdapter implements Wire {
             int status = response.status().code();
             head = status / 100 == 1 && status != 101 ? null : response;
             bodyBytes = 0;
+            body = head == null
+                    ? null
+                    : requireNonNull(request).bodyToCheck(head.headers().get(HttpHeaderNames.CONTENT_ENCODING));
         }
         if (part instanceof HttpContent content) {
             bodyBytes += content.content().readableBytes();
+            if (body != null) {
+                body.add(content.content());
+            }
         }
         if (part instanceof LastHttpContent && head != null) {
             Shot answered = requireNonNull(shot);
             Prepared sent = requireNonNull(request);
             HttpResponse whole = head;
+            Body kept = body;
+            body = null;
             shot = null;
             head = null;
             if (!sent.keepAlive
@@ -116,7 +131,7 @@ final class Http1Wire extends ChannelInboundHandlerAdapter implements Wire {
                 close();
             }
             answered.answered(sent.reply(
-                    whole.status().code(), whole.headers().get(HttpHeaderNames.CONTENT_ENCODING), bodyBytes));
+                    whole.status().code(), whole.headers().get(HttpHeaderNames.CONTENT_ENCODING), bodyBytes, kept));
         }
     }
 
@@ -141,6 +156,10 @@ final class Http1Wire extends ChannelInboundHandlerAdapter implements Wire {
 
     private void close() {
         closing = true;
+        if (body != null) {
+            body.finish();
+            body = null;
+        }
         channel.close();
     }
 }

@@ -28,7 +28,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** An HTTP/2 connection, with a request on each stream. Bodies are counted and dropped. */
+/** An HTTP/2 connection, with a request on each stream. Bodies are counted, and dropped unless they are checked. */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Http2Wire extends Http2EventAdapter implements Wire {
     /** So wide that flow control is never what is measured. */
@@ -44,6 +44,9 @@ final class Http2Wire extends Http2EventAdapter implements Wire {
 
         long bodyBytes;
 
+        @Nullable
+        Body body;
+
         Stream(Shot shot, Prepared request) {
             this.shot = shot;
             this.request = request;
@@ -51,7 +54,7 @@ final class Http2Wire extends Http2EventAdapter implements Wire {
     }
 
     private final Channel channel;
-    private final Mix mix;
+    private final Deck deck;
     private final Protocol.Greeter greeter;
     private final int wanted;
     private final Http2ConnectionHandler codec;
@@ -60,9 +63,9 @@ final class Http2Wire extends Http2EventAdapter implements Wire {
     private int lastProcessed = Integer.MAX_VALUE;
     private boolean closing;
 
-    Http2Wire(Channel channel, Mix mix, Protocol.Greeter greeter, int wanted) {
+    Http2Wire(Channel channel, Deck deck, Protocol.Greeter greeter, int wanted) {
         this.channel = channel;
-        this.mix = mix;
+        this.deck = deck;
         this.greeter = greeter;
         this.wanted = wanted;
         this.codec = new Http2ConnectionHandlerBuilder()
@@ -109,13 +112,16 @@ final class Http2Wire extends Http2EventAdapter implements Wire {
     @Override
     public void send(Shot shot) {
         ChannelHandlerContext at = requireNonNull(context);
-        Prepared request = mix.draw();
+        Prepared request = deck.draw(shot, channel.eventLoop());
+        if (request == null) {
+            return;
+        }
         ByteBuf body = request.body();
         int id = codec.connection().local().incrementAndGetNextStreamId();
         closing |= id >= Integer.MAX_VALUE - 2;
         streams.put(id, new Stream(shot, request));
         codec.encoder()
-                .writeHeaders(at, id, request.http2Headers, 0, !body.isReadable(), at.newPromise())
+                .writeHeaders(at, id, request.http2Headers(), 0, !body.isReadable(), at.newPromise())
                 .addListener(written -> {
                     if (!written.isSuccess()) {
                         settle(id, stream -> stream.shot.failed(LoadException.reason(written.cause())));
@@ -153,6 +159,7 @@ final class Http2Wire extends Http2EventAdapter implements Wire {
         if (stream != null && stream.status < 200) {
             stream.status = headers.getInt(Http2Headers.PseudoHeaderName.STATUS.value(), 0);
             stream.coding = headers.get(HttpHeaderNames.CONTENT_ENCODING);
+            stream.body = stream.status < 200 ? null : stream.request.bodyToCheck(stream.coding);
         }
         if (last) {
             answered(id);
@@ -177,6 +184,9 @@ final class Http2Wire extends Http2EventAdapter implements Wire {
         Stream stream = streams.get(id);
         if (stream != null) {
             stream.bodyBytes += data.readableBytes();
+            if (stream.body != null) {
+                stream.body.add(data);
+            }
         }
         if (last) {
             answered(id);
@@ -188,7 +198,9 @@ final class Http2Wire extends Http2EventAdapter implements Wire {
         settle(id, stream -> {
             // A reply that comes before the whole body is sent leaves the stream open.
             cancel(id);
-            stream.shot.answered(stream.request.reply(stream.status, stream.coding, stream.bodyBytes));
+            Body kept = stream.body;
+            stream.body = null;
+            stream.shot.answered(stream.request.reply(stream.status, stream.coding, stream.bodyBytes, kept));
         });
     }
 
@@ -224,6 +236,9 @@ final class Http2Wire extends Http2EventAdapter implements Wire {
         if (stream != null) {
             channel.eventLoop().execute(() -> {
                 outcome.accept(stream);
+                if (stream.body != null) {
+                    stream.body.finish();
+                }
                 closeIfDone();
             });
         }

@@ -3,6 +3,8 @@ package dev.fairing.load.http;
 import dev.fairing.load.address.Endpoint;
 import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Protocol;
+import dev.fairing.load.mix.Mix;
+import dev.fairing.load.mix.Request;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2FrameCodecBuilder;
 import dev.fairing.shaded.io.netty.handler.ssl.ApplicationProtocolNames;
@@ -12,22 +14,33 @@ import java.util.List;
 
 /** HTTP/1.1 or HTTP/2, plain or over TLS. */
 public final class HttpProtocol implements Protocol {
+    private final Endpoint endpoint;
+    private final Deck deck;
+    private final int streams;
+
     /**
-     * How to speak to the server.
+     * The client must already {@link Client#use} the values of the mix.
      *
      * @param streams requests at once on an HTTP/2 connection, or 0 for HTTP/1.1
      */
-    public record Options(int streams, Endpoint.Trust trust) {}
-
-    private final Endpoint endpoint;
-    private final Mix mix;
-    private final int streams;
-
-    public HttpProtocol(Url url, List<Request> requests, Options options) {
-        this.mix = new Mix(requests, url);
-        this.streams = options.streams;
+    public HttpProtocol(Client client, Mix mix, int streams) {
+        this.deck = new Deck(mix, client);
+        this.streams = streams;
         this.endpoint = new Endpoint(
-                url, options.trust, streams > 0 ? ApplicationProtocolNames.HTTP_2 : ApplicationProtocolNames.HTTP_1_1);
+                client.url(),
+                client.trust(),
+                streams > 0 ? ApplicationProtocolNames.HTTP_2 : ApplicationProtocolNames.HTTP_1_1);
+    }
+
+    /** One request, with no other headers and the JDK's trust. */
+    public static HttpProtocol of(Url url, Request request, int streams) {
+        return new HttpProtocol(
+                new Client(url, new Client.Settings(Endpoint.Trust.JDK, List.of(), 10)), Mix.of(request), streams);
+    }
+
+    @Override
+    public List<String> entries() {
+        return deck.names;
     }
 
     @Override
@@ -44,19 +57,19 @@ public final class HttpProtocol implements Protocol {
     public void install(Channel channel, Greeter greeter) {
         endpoint.open(channel, greeter::refused, () -> {
             if (streams > 0) {
-                new Http2Wire(channel, mix, greeter, streams).install();
+                new Http2Wire(channel, deck, greeter, streams).install();
             } else {
-                new Http1Wire(channel, mix, greeter).install();
+                new Http1Wire(channel, deck, greeter).install();
             }
         });
     }
 
     @Override
     public Protocol rehearsal(InetSocketAddress standIn) {
-        return new HttpProtocol(
+        return HttpProtocol.of(
                 Url.parse(NetUtil.toSocketAddressString(standIn)),
-                List.of(new Request("GET", "/", List.of(), new byte[0], 1)),
-                new Options(streams > 0 ? 4 : 0, Endpoint.Trust.JDK));
+                new Request("GET", "/", List.of(), new byte[0]),
+                streams > 0 ? 4 : 0);
     }
 
     @Override

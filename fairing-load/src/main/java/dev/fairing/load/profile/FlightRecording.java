@@ -57,7 +57,7 @@ public final class FlightRecording implements AutoCloseable {
     /** Attaching sends SIGQUIT, which would end any other kind of server. */
     private static void requireJvm(long pid) {
         if (VirtualMachine.list().stream().noneMatch(jvm -> jvm.id().equals(Long.toString(pid)))) {
-            throw new LoadException("--profile needs a JVM of this user, and jps does not list process " + pid + ".");
+            throw new LoadException("A profile needs a JVM of this user, and jps does not list process " + pid + ".");
         }
     }
 

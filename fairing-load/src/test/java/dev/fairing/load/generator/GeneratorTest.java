@@ -6,9 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.fairing.load.address.Endpoint;
 import dev.fairing.load.http.HttpProtocol;
-import dev.fairing.load.http.Request;
+import dev.fairing.load.mix.Request;
 import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Pace;
 import dev.fairing.load.verdict.Caveats;
@@ -93,10 +92,7 @@ class GeneratorTest {
     @Test
     void theGeneratorsOwnPauseIsSendLagAndStaysInTheLatency() throws IOException {
         try (Stub stub = new Stub((number, head) -> Stub.OK)) {
-            Protocol http = new HttpProtocol(
-                    stub.url(),
-                    List.of(new Request("GET", "/", List.of(), new byte[0], 1)),
-                    new HttpProtocol.Options(0, Endpoint.Trust.JDK));
+            Protocol http = HttpProtocol.of(stub.url(), new Request("GET", "/", List.of(), new byte[0]), 0);
             AtomicBoolean paused = new AtomicBoolean();
             Protocol pausing = new Protocol() {
                 @Override

@@ -4,13 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.fairing.load.address.Endpoint;
 import dev.fairing.load.address.Url;
 import dev.fairing.load.http.HttpProtocol;
-import dev.fairing.load.http.Request;
+import dev.fairing.load.mix.Request;
 import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Pace;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -21,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.zip.GZIPOutputStream;
 
 /** A server with a thread for each connection, whose every byte a test chooses. */
 public final class Stub implements AutoCloseable {
@@ -75,6 +78,21 @@ public final class Stub implements AutoCloseable {
         }
     }
 
+    /** @param headers each with its line end */
+    public static String reply(int status, String headers, String body) {
+        return "HTTP/1.1 " + status + " X\r\n" + headers + "Content-Length: " + body.length() + "\r\n\r\n" + body;
+    }
+
+    public static String gzipped(String headers, String body) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(body.getBytes(ISO_8859_1));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return reply(200, headers + "Content-Encoding: gzip\r\n", bytes.toString(ISO_8859_1));
+    }
+
     public Url url() {
         return Url.parse("127.0.0.1:" + listener.getLocalPort());
     }
@@ -84,12 +102,8 @@ public final class Stub implements AutoCloseable {
     }
 
     public Measurement load(Pace pace, String method, Generator.Observer observer, CompletableFuture<?> interrupt) {
-        Request request = new Request(method, "/", List.of(), new byte[0], 1);
-        return load(
-                new HttpProtocol(url(), List.of(request), new HttpProtocol.Options(0, Endpoint.Trust.JDK)),
-                pace,
-                observer,
-                interrupt);
+        Request request = new Request(method, "/", List.of(), new byte[0]);
+        return load(HttpProtocol.of(url(), request, 0), pace, observer, interrupt);
     }
 
     /** Every run of every test must account for each request once. */

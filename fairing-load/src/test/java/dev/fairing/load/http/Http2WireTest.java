@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.fairing.load.address.Endpoint;
 import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Generator;
 import dev.fairing.load.generator.Protocol;
 import dev.fairing.load.generator.Stub;
+import dev.fairing.load.mix.Request;
 import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Pace;
 import dev.fairing.netty.Transport;
@@ -74,10 +74,8 @@ class Http2WireTest {
                 .syncUninterruptibly()
                 .channel()
                 .localAddress();
-        Protocol protocol = new HttpProtocol(
-                Url.parse("127.0.0.1:" + address.getPort()),
-                List.of(new Request("GET", "/", List.of(), new byte[0], 1)),
-                new HttpProtocol.Options(16, Endpoint.Trust.JDK));
+        Protocol protocol = HttpProtocol.of(
+                Url.parse("127.0.0.1:" + address.getPort()), new Request("GET", "/", List.of(), new byte[0]), 16);
         return Stub.load(protocol, pace, new Generator.Observer() {}, new CompletableFuture<>());
     }
 
@@ -129,10 +127,7 @@ class Http2WireTest {
     @Test
     void aServerOfHttp1OnlyIsNamedAsSuch() throws IOException {
         try (Stub stub = new Stub((number, head) -> "HTTP/1.1 400 Bad\r\nContent-Length: 0\r\n\r\n" + Stub.CLOSE)) {
-            Protocol protocol = new HttpProtocol(
-                    stub.url(),
-                    List.of(new Request("GET", "/", List.of(), new byte[0], 1)),
-                    new HttpProtocol.Options(1, Endpoint.Trust.JDK));
+            Protocol protocol = HttpProtocol.of(stub.url(), new Request("GET", "/", List.of(), new byte[0]), 1);
             assertThatThrownBy(() -> Stub.load(
                             protocol,
                             new Pace(1, 0, 1, 5, 1, 1),

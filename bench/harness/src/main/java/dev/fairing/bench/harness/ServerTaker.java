@@ -9,7 +9,7 @@ import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Generator;
 import dev.fairing.load.generator.Protocol;
 import dev.fairing.load.http.HttpProtocol;
-import dev.fairing.load.http.Request;
+import dev.fairing.load.mix.Request;
 import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Pace;
 import dev.fairing.load.tokens.TokenProtocol;
@@ -50,15 +50,14 @@ record ServerTaker(RunningServer server, String count) implements Taker {
         boolean http = key.equals(Catalog.TOKENS_SPRING.name());
         int connections = http ? inFlight : Math.min(CONNECTIONS, inFlight);
         Protocol protocol = http
-                ? new HttpProtocol(
+                ? HttpProtocol.of(
                         Url.parse(server.client().url("/")),
-                        List.of(new Request(
+                        new Request(
                                 "POST",
                                 "/reduce",
                                 List.of(Map.entry("Content-Type", "application/json")),
-                                ("{\"key\":\"" + key + "\"}").getBytes(UTF_8),
-                                1)),
-                        new HttpProtocol.Options(0, Endpoint.Trust.JDK))
+                                ("{\"key\":\"" + key + "\"}").getBytes(UTF_8)),
+                        0)
                 : new TokenProtocol(
                         Url.parse(
                                 "tokens://" + Setup.HOST + ":" + server.client().port() + "/" + key),

@@ -1,4 +1,4 @@
-package dev.fairing.load.http;
+package dev.fairing.load.mix;
 
 import dev.fairing.load.run.LoadException;
 import java.io.IOException;
@@ -10,15 +10,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * One kind of request.
+ * One request.
  *
  * @param target the path and query, encoded
  * @param headers in their order. One with an empty value only removes the default of its name
- * @param weight how often it is sent, relative to the others of a mix
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Request(
-        String method, String target, List<Map.Entry<String, String>> headers, byte[] body, double weight) {
+public record Request(String method, String target, List<Map.Entry<String, String>> headers, byte[] body) {
     private static final int MAX_BODY = 256 << 20;
 
     /** Reads {@code Name: value}. */
@@ -49,8 +47,11 @@ public record Request(
 
     /** Puts headers before this request's own, unless it has some of the same name. */
     public Request withDefaults(List<Map.Entry<String, String>> defaults) {
+        if (defaults.isEmpty()) {
+            return this;
+        }
         Stream<Map.Entry<String, String>> kept = defaults.stream()
                 .filter(header -> headers.stream().noneMatch(own -> own.getKey().equalsIgnoreCase(header.getKey())));
-        return new Request(method, target, Stream.concat(kept, headers.stream()).toList(), body, weight);
+        return new Request(method, target, Stream.concat(kept, headers.stream()).toList(), body);
     }
 }

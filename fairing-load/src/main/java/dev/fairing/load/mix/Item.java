@@ -1,0 +1,66 @@
+package dev.fairing.load.mix;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A value of a YAML or JSON file, as it was typed. What it means is left to whoever reads it. */
+sealed interface Item {
+    int line();
+
+    /** @param bare whether it had no quotes, so that it may be a number, a truth value or nothing */
+    record Scalar(int line, String typed, boolean bare) implements Item {}
+
+    record Sequence(int line, List<Item> items) implements Item {}
+
+    record Mapping(int line, Map<String, Item> fields) implements Item {}
+
+    /** A mistake in the file. Whoever catches it adds the file's name. */
+    final class Mistake extends RuntimeException {
+        final int line;
+
+        Mistake(int line, String message) {
+            super(message);
+            this.line = line;
+        }
+    }
+
+    default Mistake wrong(String message) {
+        return new Mistake(line(), message);
+    }
+
+    default boolean isNull() {
+        return this instanceof Scalar scalar && scalar.bare && scalar.typed.matches("|~|null|Null|NULL");
+    }
+
+    default String text(String what) {
+        if (this instanceof Scalar scalar) {
+            return scalar.typed;
+        }
+        throw wrong("The value of " + what + " is not text. Put it in quotes.");
+    }
+
+    default Map<String, Item> fields(String otherwise) {
+        if (this instanceof Mapping mapping) {
+            return mapping.fields;
+        }
+        throw wrong(otherwise);
+    }
+
+    /** The fields that have a value, by the spelling of the known keys. In the file they may be in any letter case. */
+    default Map<String, Item> fields(List<String> keys, String otherwise) {
+        Map<String, Item> known = new HashMap<>();
+        fields(otherwise).forEach((written, value) -> {
+            String key = keys.stream()
+                    .filter(written.strip()::equalsIgnoreCase)
+                    .findFirst()
+                    .orElseThrow(() -> value.wrong(
+                            "There is no key '" + written + "'. Choose from " + String.join(", ", keys) + "."));
+            if (known.put(key, value) != null) {
+                throw value.wrong("The key " + key + " is given twice.");
+            }
+        });
+        known.values().removeIf(Item::isNull);
+        return known;
+    }
+}

@@ -1,0 +1,158 @@
+package dev.fairing.load.trial;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.fairing.load.http.Client;
+import dev.fairing.load.mix.Mix;
+import dev.fairing.load.mix.Secrets;
+import dev.fairing.load.mix.Source;
+import dev.fairing.load.run.LoadException;
+import dev.fairing.load.run.Pace;
+import dev.fairing.load.verify.Verification;
+import dev.fairing.load.verify.Verifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Starts a service twice, compares the two copies, and stops them whatever happens. */
+public final class Trial {
+    /**
+     * How to run a trial.
+     *
+     * @param pace its rate is that of the paced slices, or 0 for half of the slower copy's throughput. Its warm-up is the
+     *     longest that a copy gets, and its duration that of one slice
+     * @param repeatWrites whether the load includes the requests that write
+     */
+    public record Options(
+            List<String> command,
+            double startSeconds,
+            int rounds,
+            Pace pace,
+            boolean repeatWrites,
+            Client.Settings client,
+            Verifier.Options verify) {}
+
+    /**
+     * All that a trial found.
+     *
+     * @param routes with the requests that the comparison of replies sent to each
+     * @param speeds null if nothing was measured
+     */
+    public record Result(
+            Verification replies,
+            List<Route> routes,
+            @Nullable Speeds speeds,
+            List<String> notes,
+            boolean interrupted) {}
+
+    private final Options options;
+    private final Secrets secrets;
+    private final Consumer<String> progress;
+    private final CompletableFuture<?> interrupt;
+    private final List<String> notes = new ArrayList<>();
+
+    public Trial(Options options, Secrets secrets, Consumer<String> progress, CompletableFuture<?> interrupt) {
+        this.options = options;
+        this.secrets = secrets;
+        this.progress = progress;
+        this.interrupt = interrupt;
+    }
+
+    /**
+     * The copies start one after the other, so that the second finds any migration of the first already done.
+     *
+     * @param source is given the stock copy, which may serve the OpenAPI document
+     * @throws ServiceFailure if a copy does not start, or ends
+     */
+    public Result run(Function<Client, Source> source, Verifier.Observer verifying) {
+        try (Copy stock = new Copy("stock", options.command)) {
+            awaitStart(stock);
+            try (Copy connector = new Copy("connector", options.command)) {
+                awaitStart(connector);
+                try (Client toStock = new Client(stock.url(), options.client);
+                        Client toConnector = new Client(connector.url(), options.client)) {
+                    notes.addAll(connector.notes());
+                    return compare(source.apply(toStock), stock, toStock, connector, toConnector, verifying);
+                } finally {
+                    progress.accept("Stopping both copies");
+                }
+            }
+        }
+    }
+
+    private void awaitStart(Copy copy) {
+        progress.accept("Starting the " + copy.name + " copy");
+        copy.awaitStart(options.startSeconds, interrupt);
+        if (interrupt.isDone()) {
+            throw new LoadException("The trial was interrupted while the service was starting.");
+        }
+    }
+
+    private Result compare(
+            Source source,
+            Copy stock,
+            Client toStock,
+            Copy connector,
+            Client toConnector,
+            Verifier.Observer verifying) {
+        progress.accept("Comparing the replies");
+        Verification replies =
+                new Verifier(toStock, toConnector, options.verify, secrets, interrupt).run(source, verifying);
+        List<Route> routes = interrupt.isDone() ? List.of() : routesOf(connector);
+        Speeds speeds = null;
+        try {
+            if (replies.compared() > 0 && replies.stoppedBy() == null) {
+                speeds = measure(
+                        source.toMix(entry -> options.repeatWrites || !entry.writes()),
+                        stock,
+                        toStock,
+                        connector,
+                        toConnector);
+            }
+            stock.running();
+            connector.running();
+        } catch (LoadException | ServiceFailure e) {
+            // Ctrl-C in a terminal reaches the copies too, and they may end before this process has heard of it.
+            CompletableFuture.anyOf(interrupt)
+                    .completeOnTimeout(null, 1, SECONDS)
+                    .join();
+            if (!interrupt.isDone()) {
+                stock.running();
+                connector.running();
+                throw e;
+            }
+        }
+        return new Result(replies, routes, speeds, notes, interrupt.isDone());
+    }
+
+    private List<Route> routesOf(Copy connector) {
+        try (Client admin = new Client(
+                connector.adminUrl(),
+                new Client.Settings(options.client.trust(), List.of(), options.client.timeoutSeconds()))) {
+            return Route.read(admin);
+        } catch (LoadException e) {
+            notes.add("The lanes are not known. " + e.getMessage());
+            return List.of();
+        }
+    }
+
+    private @Nullable Speeds measure(Mix mix, Copy stock, Client toStock, Copy connector, Client toConnector) {
+        if (mix.entries().isEmpty()) {
+            notes.add(
+                    "Nothing was measured, as all requests write. With --repeat-writes they are sent many thousands of times.");
+            return null;
+        }
+        if (options.verify.writes() && !options.repeatWrites) {
+            notes.add(
+                    "Requests that write were compared, but not measured. With --repeat-writes they are sent many thousands of times.");
+        }
+        return new Measuring(options, progress, interrupt)
+                .run(
+                        new Subject(stock, toStock, mix, options.pace, interrupt),
+                        new Subject(connector, toConnector, mix, options.pace, interrupt),
+                        mix.names());
+    }
+}
