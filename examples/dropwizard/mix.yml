@@ -1,10 +1,10 @@
 # Requests for bin/fairing trial, verify and load.
 values:
-  n: 1..1000
+  guest: guests.csv
 requests:
+  - name: by name
+    path: /hello-world?name=${guest.name}
+    weight: 4
   - name: stranger
     path: /hello-world
     contains: Stranger
-  - name: by name
-    path: /hello-world?name=user${n}
-    weight: 4

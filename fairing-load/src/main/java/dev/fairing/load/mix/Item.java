@@ -8,7 +8,7 @@ import java.util.Map;
 sealed interface Item {
     int line();
 
-    /** @param bare whether it had no quotes, so that it may be a number, a truth value or nothing */
+    /** One value. It is bare if it had no quotes, and may then be a number, a truth value or nothing. */
     record Scalar(int line, String typed, boolean bare) implements Item {}
 
     record Sequence(int line, List<Item> items) implements Item {}

@@ -26,6 +26,7 @@ public final class TrialReport {
                             ? "The trial was interrupted before it had measured a round."
                             : "Nothing was measured.");
         }
+        replies.addDoubts(document);
         List<Route> unreached =
                 trial.routes().stream().filter(route -> !route.wasReached()).toList();
         if (!unreached.isEmpty()) {

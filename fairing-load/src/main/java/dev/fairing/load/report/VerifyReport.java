@@ -5,6 +5,7 @@ import dev.fairing.load.run.Figures;
 import dev.fairing.load.verify.Verification;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Says what a comparison of replies found. */
@@ -25,6 +26,7 @@ public final class VerifyReport {
                 new Document("The replies of " + origin(candidate) + " against the baseline " + origin(baseline));
         VerifyReport report = new VerifyReport(result, "baseline", "candidate");
         report.addHeadline(document);
+        report.addDoubts(document);
         report.addFaults(document);
         report.addLeftOut(document);
         return document;
@@ -53,6 +55,16 @@ public final class VerifyReport {
         document.add(new Document.Paragraph(
                 headline + (result.stoppedBy() == null ? "" : " " + result.stoppedBy()),
                 result.same() ? Document.Tone.GOOD : Document.Tone.BAD));
+    }
+
+    void addDoubts(Document document) {
+        List<String> names = result.onlyErrors();
+        if (!names.isEmpty()) {
+            document.note(
+                    "Only errors were compared for " + names.stream().limit(5).collect(Collectors.joining(", "))
+                            + (names.size() > 5 ? " and " + Figures.count(names.size() - 5) + " more" : "")
+                            + ". If that is not meant, check the paths, the values and the login.");
+        }
     }
 
     void addFaults(Document document) {

@@ -44,7 +44,8 @@ final class Measuring {
     Speeds run(Subject stock, Subject connector, List<String> names) {
         Pace pace = options.pace();
         double slower = Math.min(
-                warm(stock, pace.warmUpSeconds(), notes::add), warm(connector, pace.warmUpSeconds(), notes::add));
+                warm(stock, "stock", pace.warmUpSeconds(), notes::add),
+                warm(connector, "the connector", pace.warmUpSeconds(), notes::add));
         double rate = pace.closedLoop()
                 ? Math.max(
                         1, new BigDecimal(slower / 2).round(new MathContext(2)).doubleValue())
@@ -73,7 +74,7 @@ final class Measuring {
     }
 
     /** Returns the throughput at the end. */
-    private double warm(Subject subject, double mostSeconds, Consumer<String> ifNotFlat) {
+    private double warm(Subject subject, String label, double mostSeconds, Consumer<String> ifNotFlat) {
         WarmUp warmUp = new WarmUp();
         double seconds = Math.max(0.1, Math.min(WARM_UP_SLICE_SECONDS, mostSeconds));
         double throughput = 0;
@@ -84,7 +85,7 @@ final class Measuring {
             throughput = slice.throughput();
             spent += seconds;
             warmUp.add(slice.cpuMillisEach(), subject.gauges().getOrDefault(Gauge.SERVER_JIT_CORES, Double.NaN));
-            progress.accept("Warming up " + subject.copy.name + ": " + Figures.count(spent) + " s"
+            progress.accept("Warming up " + label + ": " + Figures.count(spent) + " s"
                     + (throughput > 0 ? ", at " + Figures.cpu(slice.cpuMillisEach()) + " of CPU a request" : ""));
         } while (!warmUp.isFlat() && spent < mostSeconds && !interrupt.isDone());
         if (!warmUp.isFlat()) {
@@ -135,11 +136,11 @@ final class Measuring {
     /** It comes last, since starting the recorder makes a JVM compile its code again. */
     private @Nullable Profile profile(Subject connector) {
         Pace pace = options.pace();
-        double seconds = 2 * pace.durationSeconds();
+        double seconds = 5 * pace.durationSeconds();
         double warmUp = pace.warmUpSeconds() / 4;
         try (FlightRecording recording =
                 new FlightRecording(connector.copy.running().pid(), 2 * warmUp + seconds + 120)) {
-            warm(connector, warmUp, notFlat -> {});
+            warm(connector, "with the profiler on", warmUp, notFlat -> {});
             progress.accept("Profiling the connector");
             Instant from = Instant.now();
             connector.load(0, seconds);

@@ -71,8 +71,11 @@ final class Judge {
     }
 
     void compare(String place, List<String> baselines, String candidate) {
-        String first = baselines.get(0);
-        if (baselines.stream().allMatch(candidate::equals)) {
+        String first = baselines.stream()
+                .filter(text -> !text.equals(candidate))
+                .findFirst()
+                .orElse(null);
+        if (first == null) {
             return;
         }
         boolean ownPorts = baselines.stream().allMatch(rules.baseline::isPort) && rules.candidate.isPort(candidate);

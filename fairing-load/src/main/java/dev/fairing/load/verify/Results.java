@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up what the comparisons of all requests found. Any thread may use it. */
 final class Results {
+    private static final int MAX_NAMES = 10_000;
+
     private final Groups differences = new Groups();
     private final Groups ignored = new Groups();
     private final Groups unchecked = new Groups();
     private final Map<String, Long> statuses = new TreeMap<>();
+    /** By name, whether the baseline has answered any request without an error. */
+    private final Map<String, Boolean> succeeded = new TreeMap<>();
+
     private long compared;
     private long different;
     private boolean overflowed;
@@ -25,6 +30,12 @@ final class Results {
         compared++;
         statuses.merge(status == 0 ? "no reply" : Integer.toString(status), 1L, Long::sum);
         overflowed |= hadMore;
+        if (succeeded.size() < MAX_NAMES || succeeded.containsKey(entry.name())) {
+            succeeded.merge(
+                    entry.name(),
+                    status / 100 == 2 || status / 100 == 3 || entry.check().stated(),
+                    Boolean::logicalOr);
+        }
         boolean differs = false;
         for (Finding finding : findings) {
             if (finding.ignored()) {
@@ -60,10 +71,10 @@ final class Results {
 
     synchronized Verification finish(List<String> given, @Nullable String stoppedBy, Secrets secrets) {
         List<String> notes = new ArrayList<>(given);
-        if (compared > 0 && statuses.keySet().stream().noneMatch(status -> status.matches("[23].."))) {
-            notes.add(
-                    "Every reply of the baseline was an error, so only errors were compared. Check the paths and the login.");
-        }
+        List<String> onlyErrors = succeeded.entrySet().stream()
+                .filter(name -> !name.getValue())
+                .map(name -> secrets.maskFields(name.getKey()))
+                .toList();
         if (writeDiffers) {
             notes.add(
                     "A write is sent only once, so a new id or time in its body counts as a difference. Name such a place with --ignore.");
@@ -76,6 +87,7 @@ final class Results {
                 compared,
                 different,
                 new TreeMap<>(statuses),
+                onlyErrors,
                 differences.toList(secrets),
                 ignored.toList(secrets),
                 unchecked.toList(secrets),

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param compared requests to which at least one server replied
  * @param different those of them with a difference
  * @param statuses of the baseline's replies
+ * @param onlyErrors the names of the requests that the baseline only ever answered with an error that no mix expects
  * @param unchecked requests that prove nothing, as neither server replied or the baseline's reply was not the expected one
  * @param notes what was left out, and why
  * @param stoppedBy why not all requests were sent
@@ -18,6 +19,7 @@ public record Verification(
         long compared,
         long different,
         Map<String, Long> statuses,
+        List<String> onlyErrors,
         List<Group> differences,
         List<Group> ignored,
         List<Group> unchecked,

@@ -45,7 +45,7 @@ public final class Verifier {
 
     /** Is told of the progress, on the thread that called {@link #run}. */
     public interface Observer {
-        /** @param done the share of the source, or NaN */
+        /** The first argument is the share of the source that has been read, or NaN. */
         void progress(double done, long compared, long different);
     }
 

@@ -78,7 +78,7 @@ public final class Stub implements AutoCloseable {
         }
     }
 
-    /** @param headers each with its line end */
+    /** Each of the headers ends with its line end. */
     public static String reply(int status, String headers, String body) {
         return "HTTP/1.1 " + status + " X\r\n" + headers + "Content-Length: " + body.length() + "\r\n\r\n" + body;
     }

@@ -160,7 +160,7 @@ class VerifierTest {
         Verification result = verify("[{status: 200}, {path: /torn}]", refusing, refusing);
         assertThat(result.same()).isFalse();
         assertThat(result.unchecked()).hasSize(2);
-        assertThat(result.notes()).anyMatch(note -> note.startsWith("Every reply of the baseline was an error"));
+        assertThat(verify("- path: /a", refusing, refusing).onlyErrors()).containsExactly("GET /a");
         assertThat(verify("- method: POST", refusing, refusing).same()).isFalse();
     }
 
