@@ -25,26 +25,26 @@ public final class MixFile {
     private final Placeholders placeholders;
     private final EntryReader reader;
 
-    private MixFile(Path file, @Nullable Map<String, String> environment) {
+    private MixFile(Path file, @Nullable Map<String, String> environment, Leftovers leftovers) {
         this.file = file;
-        this.placeholders = new Placeholders(
-                environment, new Leftovers("Values in " + file + " that may not be what was meant", 10));
+        this.placeholders = new Placeholders(environment, leftovers);
         this.reader = new EntryReader(file, placeholders);
     }
 
     public static Mix read(Path file, Map<String, String> environment) {
         try {
-            Item root = parse(file);
+            Leftovers leftovers = new Leftovers("Values in " + file + " that may not be what was meant", 10);
+            Item root = parse(file, leftovers);
             return root instanceof Item.Mapping
-                    ? new MixFile(file, environment).withValues(root)
-                    : new MixFile(file, null).mixOf(root, null);
+                    ? new MixFile(file, environment, leftovers).withValues(root)
+                    : new MixFile(file, null, leftovers).mixOf(root, null);
         } catch (Item.Mistake mistake) {
             throw new LoadException(
                     file + (mistake.line > 0 ? ", line " + mistake.line : "") + ": " + mistake.getMessage());
         }
     }
 
-    private static Item parse(Path file) {
+    private static Item parse(Path file, Leftovers leftovers) {
         String text = TextFile.read(file, MAX_BYTES);
         if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".json")) {
             return YamlItems.read(text);
@@ -58,6 +58,7 @@ public final class MixFile {
                 if (root instanceof Item.Scalar) {
                     throw notJson;
                 }
+                leftovers.note(file + ", line " + notJson.line + ": " + notJson.getMessage() + " It was read as YAML.");
                 return root;
             } catch (Item.Mistake notYamlEither) {
                 throw notJson;
@@ -99,8 +100,10 @@ public final class MixFile {
         try {
             return new CsvTable(file.resolveSibling(text));
         } catch (LoadException | InvalidPathException e) {
-            throw item.wrong(
-                    "The value " + name + " must be a range such as 1..1000, or a CSV file. " + e.getMessage());
+            throw item.wrong((text.matches("(?i).*\\.[ct]sv")
+                            ? ""
+                            : "The value " + name + " must be a range such as 1..1000, or a CSV file. ")
+                    + e.getMessage());
         }
     }
 

@@ -4,8 +4,11 @@ import dev.fairing.load.run.Gauge;
 import dev.fairing.load.run.LoadException;
 import dev.fairing.netty.vitals.CompilerThreads;
 import dev.fairing.netty.vitals.CpuQuota;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -111,7 +114,20 @@ public final class ProcessProbe implements Probe {
         read(into);
     }
 
-    private record ThreadUse(String name, double cores) {}
+    private record ThreadUse(String name, double cores, double withoutCore) {}
+
+    /** Linux counts how long each thread has waited for a core. NaN where it does not. */
+    private double withoutCore(int pid, int thread) {
+        try {
+            String[] counters = Files.readString(Path.of("/proc/" + pid + "/task/" + thread + "/schedstat"))
+                    .split(" ", -1);
+            return counters[0].equals("0")
+                    ? Double.NaN
+                    : threadRates.perSecond("waits " + thread, Long.parseLong(counters[1])) / 1e9;
+        } catch (IOException notKnown) {
+            return Double.NaN;
+        }
+    }
 
     private void survey(Readings into) {
         family = processes();
@@ -123,8 +139,15 @@ public final class ProcessProbe implements Probe {
                         threadRates.perSecond(
                                         thread.getOwningProcessId() + " " + thread.getThreadId(),
                                         thread.getUserTime() + thread.getKernelTime())
-                                / 1e3))
+                                / 1e3,
+                        withoutCore(thread.getOwningProcessId(), thread.getThreadId())))
                 .toList();
+        into.put(
+                Gauge.SERVER_THREADS_WITHOUT_CORE,
+                Rates.sum(threads.stream()
+                        .filter(thread ->
+                                !CompilerThreads.NAMES.matcher(thread.name).lookingAt())
+                        .mapToDouble(ThreadUse::withoutCore)));
         into.put(
                 Gauge.SERVER_GC_CORES,
                 Rates.sum(coresOf(threads, name -> COLLECTOR.matcher(name).lookingAt())));

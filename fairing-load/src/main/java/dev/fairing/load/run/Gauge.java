@@ -23,6 +23,8 @@ public enum Gauge {
     /** The share of the quota's periods in which the server used it up, and was stopped. */
     SERVER_THROTTLED("serverThrottled"),
     SERVER_BUSIEST_THREAD("serverBusiestThread"),
+    /** How many of the server's threads, on average, could have run but had no core. */
+    SERVER_THREADS_WITHOUT_CORE("serverThreadsWithoutCore"),
     SERVER_GC_CORES("serverGcCores"),
     SERVER_GC_PAUSED("serverGcPaused"),
     SERVER_JIT_CORES("serverJitCores"),

@@ -217,7 +217,8 @@ public final class Diagnosis {
     private @Nullable Verdict crowdedHost() {
         double cpu = run.mean(run.sameHost() ? Gauge.HOST_CPU : Gauge.SERVER_HOST_CPU);
         // Workers that only lacked a core would still be running for more than a twentieth of their time.
-        boolean blocked = workersFull() && run.servingCores() < run.mean(Gauge.WORKERS_BUSY) / 20;
+        boolean blocked = (workersFull() && run.servingCores() < run.mean(Gauge.WORKERS_BUSY) / 20)
+                || run.mean(Gauge.SERVER_THREADS_WITHOUT_CORE) < 0.5;
         return run.limited() && cpu >= 0.95 && run.serverSampled() && !blocked
                 ? verdict(
                         Kind.CANNOT_TELL,

@@ -224,8 +224,9 @@ class MixFileTest {
     void aJsonFileIsReadAsJsonAndItsMistakesSpeakOfJson() throws IOException {
         assertThat(Requests.of(read("mix.JSON", "\uFEFF[\r\n\t{\"path\": \"\\/a\"}\r\n]")))
                 .containsExactly("GET /a");
-        assertThat(Requests.of(read("mix.json", "[{\"path\": \"/a\"}, # a comment\n]")))
-                .containsExactly("GET /a");
+        Mix lenient = read("mix.json", "[{\"path\": \"/a\"}, # a comment\n]");
+        assertThat(Requests.of(lenient)).containsExactly("GET /a");
+        assertThat(lenient.leftovers().lines()).singleElement().asString().contains("line 1: It is not valid JSON");
         assertThatThrownBy(() -> read("mix.json", "[{\"path\": \"/a\"}\n {\"path\": \"/b\"}]"))
                 .hasMessageContaining("line 2: It is not valid JSON")
                 .hasMessageNotContaining("YAML");

@@ -34,6 +34,8 @@ class DiagnosisTest {
             true  | false | serverCores=0.2 serverCoreLimit=2 generatorBusy=0.5 generatorJitCores=0.5 | GENERATOR
             true  | true  | serverCores=0.45 serverJitCores=0.35 serverCoreLimit=2 workersBusy=4 workersLimit=4 workersQueued=9 hostCpu=1 | WAITING
             true  | false | serverCores=0.45 serverJitCores=0.35 serverCoreLimit=2                | WAITING
+            true  | true  | serverCores=0.1 serverCoreLimit=2 serverThreadsWithoutCore=0.2 hostCpu=1 | WAITING
+            true  | true  | serverCores=0.1 serverCoreLimit=2 serverThreadsWithoutCore=3 hostCpu=1 | CANNOT_TELL
             true  | false | serverCores=1.2 serverJitCores=0.35 serverCoreLimit=2 workersBusy=4 workersLimit=4 workersQueued=9 | NOT_WARMED_UP
             true  | true  | serverCores=0.6 serverCoreLimit=2 workersBusy=4 workersLimit=4 workersQueued=9 hostCpu=1 | CANNOT_TELL
             true  | false | serverCores=0.5 serverCoreLimit=1 serverQuotaCores=0.5 serverHostCpu=1 | SERVER_CPU
