@@ -35,12 +35,17 @@
     <module>fairing-cli</module>
     <module>examples/greeting</module>
     <module>examples/standalone</module>
+    <module>examples/orders</module>
     <module>examples/dropwizard</module>
     <module>examples/manual</module>
   </modules>
 
   <properties>
     <opentelemetry-agent.version>2.34.0</opentelemetry-agent.version>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
+    <swagger.version>2.2.55</swagger.version>
+    <selenium.version>4.53.0</selenium.version>
+    <nimbus.version>10.10</nimbus.version>
     <datadog-agent.version>1.68.1</datadog-agent.version>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- True in the modules that are no library. -->

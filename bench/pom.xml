@@ -22,6 +22,9 @@
     <module>dropwizard</module>
     <module>bundle</module>
     <module>quarkus</module>
+    <module>quarkus-deployed</module>
+    <module>helidon</module>
+    <module>vertx</module>
     <module>jersey</module>
     <module>resteasy</module>
     <module>cxf</module>
@@ -31,6 +34,7 @@
   </modules>
 
   <properties>
+    <quarkus.version>3.33.2</quarkus.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

@@ -40,5 +40,11 @@
       <groupId>dev.fairing</groupId>
       <artifactId>fairing-shaded-netty</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>${selenium.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

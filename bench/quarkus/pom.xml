@@ -12,10 +12,6 @@
   <artifactId>fairing-bench-quarkus</artifactId>
   <description>Quarkus REST with Jackson, validation and its access log</description>
 
-  <properties>
-    <quarkus.version>3.33.2</quarkus.version>
-  </properties>
-
   <dependencyManagement>
     <dependencies>
       <!-- A module's own import comes before those it inherits, so Quarkus keeps its Netty, Jackson and validator. -->

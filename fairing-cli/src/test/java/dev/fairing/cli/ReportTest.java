@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.fairing.load.run.RunFiles;
 import dev.fairing.standalone.FairingServer;
+import dev.fairing.testkit.Browser;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.core.Response;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.fairing.testkit.Browser;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -58,7 +58,7 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
         }
         if (socket.remoteAddress() == null || socket.localAddress() == null) {
             socket.close();
-        } else if (settings.proxyProtocol) {
+        } else if (settings.proxySenders.test(socket.remoteAddress().getAddress())) {
             socket.pipeline()
                     .addLast(new ProxyHeader(
                             loop, socket, (remote, local) -> serve(loop, socket, remote, local, admitted)));

@@ -83,17 +83,18 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
 
     final void begin(NettyExchange exchange) {
         current = exchange;
-        RequestHead.Refusal refusal = exchange.request.refusal;
-        if (refusal != null) {
-            ErrorReplies.send(exchange, refusal.status(), refusal.message());
-        } else if (exchange.request.asksAboutServer()) {
-            exchange.send(ResponseHead.of(200), NO_BODY, 0);
-        } else {
-            try {
+        try {
+            ResponseHead answer = loop.receptions.isEmpty() ? null : exchange.receive(loop.receptions);
+            RequestHead.Refusal refusal = exchange.request.refusal;
+            if (refusal != null) {
+                ErrorReplies.send(exchange, refusal.status(), refusal.message());
+            } else if (answer != null || exchange.request.asksAboutServer()) {
+                exchange.send(answer != null ? answer : ResponseHead.of(200), NO_BODY, 0);
+            } else {
                 loop.handler.handle(exchange);
-            } catch (RuntimeException | Error failure) {
-                ErrorReplies.send(exchange, 500, ErrorReplies.logUnexpected(LOG, failure));
             }
+        } catch (RuntimeException | Error failure) {
+            ErrorReplies.send(exchange, 500, ErrorReplies.logUnexpected(LOG, failure));
         }
     }
 

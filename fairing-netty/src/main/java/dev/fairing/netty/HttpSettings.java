@@ -3,9 +3,12 @@ package dev.fairing.netty;
 import dev.fairing.netty.workers.Workers;
 import dev.fairing.shaded.io.netty.channel.ChannelHandler;
 import dev.fairing.shaded.io.netty.util.NetUtil;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +34,8 @@ public final class HttpSettings {
     int sendBuffer;
     boolean http2 = true;
     boolean keepAlive = true;
-    boolean proxyProtocol;
+    Predicate<InetAddress> proxySenders = sender -> false;
+    List<Reception> receptions = List.of();
     boolean reusePort;
 
     int backlog = NetUtil.SOMAXCONN;
@@ -68,6 +72,7 @@ public final class HttpSettings {
     }
 
     public HttpSettings tls(Tls keys) {
+        keys.watch();
         return tls(client -> keys.newEngine());
     }
 
@@ -127,7 +132,18 @@ public final class HttpSettings {
 
     /** Whether a connection may start with a PROXY header, whose addresses are then believed. */
     public HttpSettings proxyProtocol(boolean read) {
-        proxyProtocol = read;
+        return proxyProtocolFrom(sender -> read);
+    }
+
+    /** The same for connections from some addresses. From any other, a PROXY header is a malformed request. */
+    public HttpSettings proxyProtocolFrom(Predicate<InetAddress> senders) {
+        proxySenders = senders;
+        return this;
+    }
+
+    /** The steps that see each request before the handler, in their order. */
+    public HttpSettings receptions(List<Reception> steps) {
+        receptions = List.copyOf(steps);
         return this;
     }
 

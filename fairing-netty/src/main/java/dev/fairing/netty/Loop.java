@@ -55,6 +55,7 @@ final class Loop {
     final EventExecutor executor;
     final Workers workers;
     final ExchangeHandler handler;
+    final List<Reception> receptions;
     final HeadEncoder heads;
     final HttpLimits.Fixed limits;
     final Warnings warnings;
@@ -81,6 +82,7 @@ final class Loop {
         this.executor = executor;
         this.workers = settings.workers;
         this.handler = handler;
+        this.receptions = settings.receptions;
         this.heads = new HeadEncoder(settings.dateHeader);
         this.listener = listener;
         this.limits = settings.limits;

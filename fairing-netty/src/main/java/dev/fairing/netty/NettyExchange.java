@@ -44,6 +44,9 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     /** The first task or the write has thrown, so that nobody is left to end the exchange. */
     private volatile boolean lost;
 
+    /** Null unless the server has reception steps. It is set before the handler sees the exchange. */
+    private @Nullable Visit visit;
+
     private boolean queued;
     private boolean cutOff;
     private long endNanos;
@@ -69,6 +72,31 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         this.turn = new Turn(loop.memory, request, headBytes);
     }
 
+    /** Runs the reception steps, and returns the reply that one of them gives in the handler's place. */
+    @Nullable
+    ResponseHead receive(List<Reception> steps) {
+        Visit decided = new Visit(request);
+        visit = decided;
+        for (Reception step : steps) {
+            step.receive(this, decided);
+        }
+        return decided.answer;
+    }
+
+    /** A head as it is sent. */
+    ResponseHead completed(ResponseHead head) {
+        return visit == null ? head : head.withDefaults(visit.replyHeaders);
+    }
+
+    @Override
+    public void within(Runnable stretch) {
+        if (visit == null || visit.scope == null) {
+            stretch.run();
+        } else {
+            visit.scope.execute(stretch);
+        }
+    }
+
     @Override
     public String method() {
         return request.method;
@@ -86,6 +114,9 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public String scheme() {
+        if (visit != null && visit.scheme != null) {
+            return visit.scheme;
+        }
         return carrier.peer.tls() == null ? "http" : "https";
     }
 
@@ -359,6 +390,9 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     private void report() {
         try {
             listener.onFinished(this);
+            if (visit != null && visit.listener != null) {
+                visit.listener.onFinished(this);
+            }
         } catch (RuntimeException e) {
             LOG.error("A request could not be logged or measured", e);
         }
@@ -397,7 +431,17 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public String remoteAddress() {
-        return carrier.peer.remoteAddress();
+        return visit != null && visit.client != null ? visit.client : carrier.peer.remoteAddress();
+    }
+
+    @Override
+    public @Nullable String requestId() {
+        return visit == null ? null : visit.requestId;
+    }
+
+    @Override
+    public @Nullable String traceId() {
+        return visit == null ? null : visit.traceId;
     }
 
     @Override

@@ -69,11 +69,12 @@ abstract class ReplyOutput implements ChannelFutureListener {
     }
 
     /** A whole reply, in one write. */
-    final void send(ResponseHead whole, byte[] body, int count) {
+    final void send(ResponseHead given, byte[] body, int count) {
         if (ended || head != null) {
             abort();
             return;
         }
+        ResponseHead whole = exchange.completed(given);
         boolean describes = count == 0 && (exchange.request.isHead() || whole.status() == 304);
         commit(whole, describes || !whole.allowsBody() ? whole.declaredLength() : count);
         bytesQueued = hasBody ? count : 0;
@@ -90,8 +91,9 @@ abstract class ReplyOutput implements ChannelFutureListener {
     /** A head that leaves with the first of its body. Returns whether the body is wanted. */
     final boolean begin(ResponseHead first) {
         if (!ended) {
-            commit(first, first.declaredLength());
-            writeHead(first);
+            ResponseHead whole = exchange.completed(first);
+            commit(whole, whole.declaredLength());
+            writeHead(whole);
         }
         return !ended && hasBody;
     }

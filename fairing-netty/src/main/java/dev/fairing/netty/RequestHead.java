@@ -239,7 +239,7 @@ final class RequestHead {
         return null;
     }
 
-    private static boolean isHost(String host) {
+    static boolean isHost(String host) {
         for (int i = 0; i < host.length(); i++) {
             char c = host.charAt(i);
             if (c >= 128 || !(Character.isLetterOrDigit(c) || HOST_MARKS.indexOf(c) >= 0)) {

@@ -1,43 +1,35 @@
 package dev.fairing.netty;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import dev.fairing.shaded.io.netty.buffer.ByteBufAllocator;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2SecurityUtil;
 import dev.fairing.shaded.io.netty.handler.ssl.ClientAuth;
-import dev.fairing.shaded.io.netty.handler.ssl.SslContext;
 import dev.fairing.shaded.io.netty.handler.ssl.SslContextBuilder;
 import dev.fairing.shaded.io.netty.handler.ssl.SslProvider;
 import dev.fairing.shaded.io.netty.handler.ssl.SupportedCipherSuiteFilter;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
-import java.security.cert.X509Certificate;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
-import javax.net.ssl.KeyManagerFactory;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 
 /**
- * The key and certificates with which a server speaks TLS 1.2 and 1.3. Immutable. Files are read when it is made.
+ * The key and certificates with which a server speaks TLS 1.2 and 1.3. Immutable. Files are read when it is made,
+ * and again within a second or so whenever they change. If the new ones cannot be used, the old ones stay.
  *
  * <pre>{@code
  * Tls.fromPem(Path.of("fullchain.pem"), Path.of("privkey.pem")).requireClientCertificates(Path.of("clients.pem"))
  * }</pre>
  */
 public final class Tls {
+    private final List<Path> files;
     private final Supplier<SslContextBuilder> identity;
     private final Supplier<SSLEngine> engines;
     private final boolean asksClients;
 
-    private Tls(Supplier<SslContextBuilder> identity, Supplier<SSLEngine> engines, boolean asksClients) {
+    private Tls(
+            List<Path> files, Supplier<SslContextBuilder> identity, Supplier<SSLEngine> engines, boolean asksClients) {
+        this.files = files;
         this.identity = identity;
         this.engines = engines;
         this.asksClients = asksClients;
@@ -49,18 +41,7 @@ public final class Tls {
      * @throws IllegalArgumentException naming the file, if one cannot be used
      */
     public static Tls fromPem(Path certificates, Path key) {
-        byte[] chain = read(certificates);
-        byte[] secret = read(key);
-        certificatesIn(certificates, chain);
-        String text = new String(secret, US_ASCII);
-        if (!text.contains("BEGIN PRIVATE KEY")) {
-            throw new IllegalArgumentException(
-                    key
-                            + " holds no unencrypted PKCS #8 key. Convert it with: openssl pkcs8 -topk8 -nocrypt -in OLD -out NEW");
-        }
-        return of(
-                () -> SslContextBuilder.forServer(new ByteArrayInputStream(chain), new ByteArrayInputStream(secret)),
-                key);
+        return of(List.of(certificates, key), () -> KeyFiles.fromPem(certificates, key));
     }
 
     /**
@@ -69,21 +50,7 @@ public final class Tls {
      * @throws IllegalArgumentException naming the file, if it cannot be used
      */
     public static Tls fromKeyStore(Path file, String password) {
-        try {
-            KeyStore store = KeyStore.getInstance(file.toFile(), password.toCharArray());
-            boolean hasKey = false;
-            for (String alias : Collections.list(store.aliases())) {
-                hasKey |= store.isKeyEntry(alias);
-            }
-            if (!hasKey) {
-                throw new GeneralSecurityException("it holds no private key");
-            }
-            KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(store, password.toCharArray());
-            return of(() -> SslContextBuilder.forServer(keys), file);
-        } catch (IOException | GeneralSecurityException e) {
-            throw unusable(file, e);
-        }
+        return of(List.of(file), () -> KeyFiles.fromKeyStore(file, password));
     }
 
     /** From a context of the application's own, whose trust managers judge client certificates if any are asked for. */
@@ -97,6 +64,7 @@ public final class Tls {
             return engine;
         };
         return new Tls(
+                List.of(),
                 () -> {
                     throw new IllegalStateException("An SSLContext brings its own trust managers");
                 },
@@ -122,55 +90,38 @@ public final class Tls {
         return engines.get();
     }
 
-    private static Tls of(Supplier<SslContextBuilder> identity, Path source) {
-        return new Tls(identity, build(identity, source), false);
+    /** From now on, new connections follow changes of the files. */
+    void watch() {
+        if (engines instanceof RenewedKeys keys) {
+            keys.watch();
+        }
+    }
+
+    private static Tls of(List<Path> files, Supplier<SslContextBuilder> identity) {
+        return new Tls(files, identity, enginesOf(files, identity), false);
     }
 
     private Tls asking(ClientAuth mode, Path authorities) {
-        List<X509Certificate> trusted = certificatesIn(authorities, read(authorities));
-        return new Tls(identity, build(() -> identity.get().clientAuth(mode).trustManager(trusted), authorities), true);
+        List<Path> all = Stream.concat(files.stream(), Stream.of(authorities)).toList();
+        return new Tls(
+                files,
+                identity,
+                enginesOf(
+                        all, () -> identity.get().clientAuth(mode).trustManager(KeyFiles.certificatesIn(authorities))),
+                true);
     }
 
-    private static Supplier<SSLEngine> build(Supplier<SslContextBuilder> builder, Path source) {
-        try {
-            // The ciphers that HTTP/2 allows are also the ones to prefer for HTTP/1.1.
-            SslContext context = builder.get()
-                    .sslProvider(SslProvider.JDK)
-                    .ciphers(Http2SecurityUtil.CIPHERS, SupportedCipherSuiteFilter.INSTANCE)
-                    .build();
-            return () -> context.newEngine(ByteBufAllocator.DEFAULT);
-        } catch (IOException | IllegalArgumentException e) {
-            throw unusable(source, e);
-        }
-    }
-
-    private static List<X509Certificate> certificatesIn(Path file, byte[] pem) {
-        try {
-            // The JDK takes a file that starts with anything else, such as a byte order mark, for one line of comment.
-            int start = Math.max(0, new String(pem, ISO_8859_1).indexOf("-----BEGIN CERTIFICATE"));
-            List<X509Certificate> found = CertificateFactory.getInstance("X.509")
-                    .generateCertificates(new ByteArrayInputStream(pem, start, pem.length - start))
-                    .stream()
-                    .map(X509Certificate.class::cast)
-                    .toList();
-            if (found.isEmpty()) {
-                throw new GeneralSecurityException("it holds no certificate");
+    private static RenewedKeys enginesOf(List<Path> files, Supplier<SslContextBuilder> builder) {
+        return new RenewedKeys(files, () -> {
+            SslContextBuilder read = builder.get();
+            try {
+                // The ciphers that HTTP/2 allows are also the ones to prefer for HTTP/1.1.
+                return read.sslProvider(SslProvider.JDK)
+                        .ciphers(Http2SecurityUtil.CIPHERS, SupportedCipherSuiteFilter.INSTANCE)
+                        .build();
+            } catch (IOException | IllegalArgumentException e) {
+                throw KeyFiles.unusable(files.get(files.size() - 1), e);
             }
-            return found;
-        } catch (GeneralSecurityException e) {
-            throw unusable(file, e);
-        }
-    }
-
-    private static byte[] read(Path file) {
-        try {
-            return Files.readAllBytes(file);
-        } catch (IOException e) {
-            throw unusable(file, e);
-        }
-    }
-
-    private static IllegalArgumentException unusable(Path file, Exception cause) {
-        return new IllegalArgumentException(file + " cannot be used for TLS (" + cause + ")", cause);
+        });
     }
 }

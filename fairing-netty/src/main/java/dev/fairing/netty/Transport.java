@@ -60,6 +60,7 @@ public final class Transport {
 
     /** For one accepted connection. This and the next are here to keep them out of the API of {@link Tls}. */
     public static SSLEngine serverEngine(Tls tls) {
+        tls.watch();
         SSLEngine engine = tls.newEngine();
         engine.setUseClientMode(false);
         return engine;

@@ -1,11 +1,14 @@
 package dev.fairing.standalone;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.fairing.core.application.ApplicationHost;
 import dev.fairing.core.engine.Engine;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.netty.HttpServer;
 import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.accesslog.AccessLog;
+import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.netty.vitals.Vitals;
 import dev.fairing.netty.workers.Workers;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -17,9 +20,8 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,7 +48,12 @@ public final class FairingServer implements AutoCloseable {
     private final Vitals vitals = new Vitals();
     private final int port;
     private final int adminPort;
-    private volatile boolean stopping;
+    private final int probePort;
+    /** Empty until the start has succeeded, as they are still the caller's to close if it fails. */
+    private final Deque<AutoCloseable> stopCallbacks = new ArrayDeque<>();
+
+    private boolean stopping;
+    private volatile @Nullable String notServing = "The server is starting";
     private volatile Supplier<Optional<String>> transportFault = Optional::empty;
 
     public static ServerBuilder builder() {
@@ -60,11 +67,26 @@ public final class FairingServer implements AutoCloseable {
                     ? Workers.virtual(settings.maxWorkers, settings.maxQueuedRequests)
                     : Workers.relay("fairing-worker", settings.maxWorkers, settings.maxQueuedRequests);
             vitals.addWorkers(workers::busy, workers::queued, workers.limit());
-            AccessLog log = settings.accessLog == null ? null : AccessLog.open(settings.accessLog);
+            AccessLogOptions logOptions = settings.accessLog;
+            AccessLog log = logOptions == null
+                    ? null
+                    : AccessLog.open(settings.jsonLogs == null ? logOptions : logOptions.json(settings.jsonLogs));
             if (log != null) {
                 stops.push(log::close);
             }
-            adminPort = settings.admin ? startAdmin(settings, adminApplication, workers, log) : -1;
+            HealthPages health = new HealthPages(
+                    settings,
+                    new HealthPages.Own(
+                            () -> Optional.ofNullable(notServing),
+                            () -> transportFault.get(),
+                            log == null ? null : log::fault));
+            stops.push(health::close);
+            adminPort = settings.admin ? startAdmin(settings, adminApplication, health, workers, log) : -1;
+            probePort = settings.probePort == null
+                    ? -1
+                    : startSidePort(
+                            "fairing-probes", addressOf(settings.host, settings.probePort), Pages.ofProbePort(health));
+            stops.push(() -> stopCallbacks.forEach(FairingServer::runStopCallback));
             port = settings.served ? startApplication(settings, application, workers, log) : -1;
         } catch (IOException e) {
             close();
@@ -73,12 +95,17 @@ public final class FairingServer implements AutoCloseable {
             close();
             throw e;
         }
+        settings.stopCallbacks.forEach(stopCallbacks::push);
+        Duration drainDelay = settings.drainDelay;
+        stops.push(() -> drain(drainDelay));
         Runtime.getRuntime().addShutdownHook(shutdownHook);
+        notServing = null;
         if (settings.served) {
             LOG.info(
                     "Serving on port {}{}:\n\n{}\n",
                     port,
-                    settings.admin ? ", admin on " + adminPort : "",
+                    (settings.admin ? ", admin on " + adminPort : "")
+                            + (probePort >= 0 ? ", probes on " + probePort : ""),
                     application.routeTable());
         }
     }
@@ -95,13 +122,15 @@ public final class FairingServer implements AutoCloseable {
             }
         };
         stops.push(() -> workers.stop(WORKER_PATIENCE));
-        InetSocketAddress address = settings.host == null
-                ? new InetSocketAddress(settings.port)
-                : new InetSocketAddress(settings.host, settings.port);
-        HttpSettings http = new HttpSettings("fairing", address, workers)
+
+        HttpSettings http = new HttpSettings("fairing", addressOf(settings.host, settings.port), workers)
+                .receptions(Receptions.of(settings, application.basePath()))
                 .eventLoops(settings.eventLoops)
                 .http2(settings.http2)
                 .limits(settings.limits);
+        if (settings.proxyProtocol && settings.trustedProxies != null) {
+            http.proxyProtocolFrom(settings.trustedProxies::contains);
+        }
         HttpServer server = new HttpServer(
                         settings.tls == null ? http : http.tls(settings.tls), new Engine(application), listener)
                 .start();
@@ -116,31 +145,49 @@ public final class FairingServer implements AutoCloseable {
         return server.address().getPort();
     }
 
-    /** The admin port has threads of its own, so that it answers while the application is overloaded or stuck. */
+    private static InetSocketAddress addressOf(@Nullable String host, int port) {
+        return host == null ? new InetSocketAddress(port) : new InetSocketAddress(host, port);
+    }
+
     private int startAdmin(
             ServerBuilder settings,
             @Nullable ApplicationHost application,
+            HealthPages health,
             Workers applicationWorkers,
             @Nullable AccessLog log)
             throws IOException {
-        Map<String, HealthCheck> checks = new TreeMap<>(settings.healthChecks);
-        checks.put(
-                ServerBuilder.SERVER_CHECK,
-                HealthCheck.unless(() -> stopping ? Optional.of("The server is stopping") : transportFault.get()));
-        if (log != null) {
-            checks.put(ServerBuilder.LOG_CHECK, HealthCheck.unless(log::fault));
-        }
         stops.push(ServerMeters.bind(metrics, applicationWorkers, log));
-        Workers workers = Workers.relay("fairing-admin", 16, 1024);
+        return startSidePort(
+                "fairing-admin",
+                addressOf(settings.adminHost, settings.adminPort()),
+                Pages.ofAdminPort(health, metrics, vitals, application == null ? null : new Engine(application)));
+    }
+
+    /** It has threads of its own, so that it answers while the application is overloaded or stuck. */
+    private int startSidePort(String name, InetSocketAddress address, Pages pages) throws IOException {
+        Workers workers = Workers.relay(name, 16, 1024);
         stops.push(() -> workers.stop(WORKER_PATIENCE));
-        InetSocketAddress address = new InetSocketAddress(settings.adminHost, settings.adminPort());
-        HttpServer admin = new HttpServer(
-                        new HttpSettings("fairing-admin", address, workers).eventLoops(1),
-                        new AdminPages(checks, metrics, vitals, application == null ? null : new Engine(application)),
-                        exchange -> {})
-                .start();
-        stops.push(() -> admin.stop(WORKER_PATIENCE));
-        return admin.address().getPort();
+        HttpServer server =
+                new HttpServer(new HttpSettings(name, address, workers).eventLoops(1), pages, exchange -> {}).start();
+        stops.push(() -> server.stop(WORKER_PATIENCE));
+        return server.address().getPort();
+    }
+
+    private static void runStopCallback(AutoCloseable callback) {
+        try {
+            callback.close();
+        } catch (Throwable failure) {
+            LOG.error("A stop callback failed", failure);
+        }
+    }
+
+    private static void drain(Duration delay) {
+        if (!delay.isZero()) {
+            LOG.info("No longer ready. Serving for {} ms more", delay.toMillis());
+            new CompletableFuture<Void>()
+                    .completeOnTimeout(null, delay.toMillis(), MILLISECONDS)
+                    .join();
+        }
     }
 
     /**
@@ -167,18 +214,34 @@ public final class FairingServer implements AutoCloseable {
         return adminPort;
     }
 
+    /**
+     * The port of {@code /live} and {@code /ready}.
+     *
+     * @throws IllegalStateException if the server has no probe port
+     */
+    public int probePort() {
+        if (probePort < 0) {
+            throw new IllegalStateException("This server has no probe port");
+        }
+        return probePort;
+    }
+
     /** The registry behind {@code /metrics}, to which an application may add meters. */
     public MeterRegistry metrics() {
         return metrics;
     }
 
-    /** Stops accepting, lets the requests in flight finish within the grace period, and writes out the access log. */
+    /**
+     * Fails readiness, and serves on for the drain delay. Then it stops accepting, lets the requests in flight finish within
+     * the grace period, runs the stop callbacks, and writes out the access log.
+     */
     @Override
     public synchronized void close() {
         if (stopping) {
             return;
         }
         stopping = true;
+        notServing = "The server is stopping";
         while (!stops.isEmpty()) {
             stops.pop().run();
         }

@@ -3,7 +3,7 @@ package dev.fairing.standalone;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** One line of the admin port's {@code /healthcheck}. It runs for each such request, on a thread that may block. */
+/** One line of the health pages. It runs when a page is asked for, on a thread of its own, and never twice at once. */
 @FunctionalInterface
 public interface HealthCheck {
     /** Returns if all is well, and otherwise throws an exception whose message says what is not. */

@@ -3,14 +3,14 @@ package dev.fairing.standalone;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.fairing.core.application.ApplicationHost;
+import dev.fairing.core.application.RolePolicy.Enforcer;
 import dev.fairing.core.request.BodyLimits;
 import dev.fairing.netty.HttpLimits;
 import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.Tls;
-import dev.fairing.netty.Transport;
 import dev.fairing.netty.accesslog.AccessLogOptions;
-import dev.fairing.standalone.entities.MoreEntities;
+import dev.fairing.standalone.reception.Forwarding;
+import dev.fairing.standalone.reception.Networks;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.validation.ValidatorFactory;
 import jakarta.ws.rs.core.Application;
@@ -19,11 +19,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
-import org.slf4j.helpers.NOPLoggerFactory;
 
 /** The settings of a {@link FairingServer}. Each method changes this builder and returns it. */
 public final class ServerBuilder {
@@ -57,20 +57,59 @@ public final class ServerBuilder {
 
     Duration shutdownGracePeriod = Duration.ofSeconds(30);
 
-    private final List<Object> components = new ArrayList<>();
-    private final List<Object> adminComponents = new ArrayList<>();
-    private Application application = new Application();
-    private String rootPath = "/";
-    private @Nullable Integer adminPort;
-    private @Nullable ObjectMapper objectMapper;
-    private @Nullable ValidatorFactory validatorFactory;
+    Duration drainDelay = Duration.ZERO;
+    Duration healthCheckTimeout = Duration.ofSeconds(5);
+    final Set<String> livenessChecks = new HashSet<>();
+    final List<AutoCloseable> stopCallbacks = new ArrayList<>();
+    final List<Object> components = new ArrayList<>();
+    final List<Object> adminComponents = new ArrayList<>();
+    Application application = new Application();
+    String rootPath = "/";
+    Enforcer enforcer = Enforcer.UNDECIDED;
+    boolean requestIds;
+    boolean proxyProtocol;
 
+    @Nullable
+    Integer probePort;
+
+    @Nullable
+    ObjectMapper objectMapper;
+
+    @Nullable
+    ValidatorFactory validatorFactory;
+
+    @Nullable
+    Integer maxJsonDepth;
+
+    @Nullable
+    BearerLogin login;
+
+    @Nullable
+    Networks trustedProxies;
+
+    @Nullable
+    Set<String> forwardedHeaders;
+
+    @Nullable
+    Cors cors;
+
+    @Nullable
+    Boolean jsonLogs;
+
+    @Nullable
+    Tracing tracing;
+
+    @Nullable
+    ApiTitle openApi;
+
+    record ApiTitle(String title, String version) {}
+
+    private @Nullable Integer adminPort;
     private long maxBufferedBody = BodyLimits.DEFAULT.maxBuffered();
     private long maxSpooledBody = BodyLimits.DEFAULT.maxSpooled();
     private int maxFormFields = BodyLimits.DEFAULT.maxFields();
     private int maxParts = BodyLimits.DEFAULT.maxParts();
     private Path spoolDirectory = BodyLimits.DEFAULT.spoolDirectory();
-    private @Nullable Integer maxJsonDepth;
 
     ServerBuilder() {}
 
@@ -149,6 +188,13 @@ public final class ServerBuilder {
         return this;
     }
 
+    /** Opens a port that serves only {@code /live} and {@code /ready}, on the application's host. Default: none. */
+    public ServerBuilder probePort(int port) {
+        probePort = checkPort("probePort", port);
+        return this;
+    }
+
+    /** Adds a check that readiness and {@code /healthcheck} depend on. Liveness does not. */
     public ServerBuilder healthCheck(String name, HealthCheck check) {
         if (name.equals(SERVER_CHECK)
                 || name.equals(LOG_CHECK)
@@ -156,6 +202,96 @@ public final class ServerBuilder {
             throw new IllegalArgumentException(
                     "There is already a health check named '" + name + "'. Choose another name");
         }
+        return this;
+    }
+
+    /** Adds a check that liveness depends on too. It should fail only if a restart is the remedy. */
+    public ServerBuilder livenessCheck(String name, HealthCheck check) {
+        healthCheck(name, check);
+        livenessChecks.add(name);
+        return this;
+    }
+
+    /** How long a check may run before it counts as failed, and is interrupted. Default: 5 seconds. */
+    public ServerBuilder healthCheckTimeout(Duration timeout) {
+        healthCheckTimeout = positive("healthCheckTimeout", timeout);
+        return this;
+    }
+
+    /** Logs in the users of bearer tokens, and has the server enforce {@code @RolesAllowed}. */
+    public ServerBuilder bearerLogin(BearerLogin check) {
+        login = requireNonNull(check, "check");
+        return this;
+    }
+
+    /**
+     * Says who enforces {@code @RolesAllowed}: the server, or with false the application. Without this call or a login, the
+     * server does, except on a route with a request filter of the application's, of which it warns.
+     */
+    public ServerBuilder enforceRoles(boolean byServer) {
+        enforcer = byServer ? Enforcer.SERVER : Enforcer.APPLICATION;
+        return this;
+    }
+
+    /** Believes what the proxies at these IP addresses, or in ranges such as {@code 10.0.0.0/8}, say of their clients. Default: none. */
+    public ServerBuilder trustedProxies(String... addresses) {
+        trustedProxies = new Networks(addresses);
+        return this;
+    }
+
+    /**
+     * The headers that the trusted proxies set. Name no other, as a proxy passes on what a client sends. Default:
+     * X-Forwarded-For and X-Forwarded-Proto, or none with the PROXY protocol.
+     */
+    public ServerBuilder forwardedHeaders(String... names) {
+        forwardedHeaders = Forwarding.named(names);
+        return this;
+    }
+
+    /** Whether a connection from a trusted proxy may start with a PROXY header. Default: it may not. */
+    public ServerBuilder proxyProtocol(boolean read) {
+        proxyProtocol = read;
+        return this;
+    }
+
+    /** Lets web pages of other origins call the application. */
+    public ServerBuilder cors(Cors rules) {
+        cors = requireNonNull(rules, "rules");
+        return this;
+    }
+
+    /** Whether each request gets an X-Request-Id, which its reply and both logs carry. Default: it does not. */
+    public ServerBuilder requestIds(boolean given) {
+        requestIds = given;
+        return this;
+    }
+
+    /** Whether the access log and the application's log are JSON. The second is shared by the whole JVM. Default: they are text. */
+    public ServerBuilder jsonLogs(boolean json) {
+        jsonLogs = json;
+        return this;
+    }
+
+    /** Makes a span of each request. With OpenTelemetry's agent, that happens without this call. */
+    public ServerBuilder tracing(Tracing spans) {
+        tracing = requireNonNull(spans, "spans");
+        return this;
+    }
+
+    /** Serves {@code /openapi.json} and {@code /openapi.yaml}. It needs {@code io.swagger.core.v3:swagger-jaxrs2-jakarta}. */
+    public ServerBuilder openApi(String title, String version) {
+        openApi = new ApiTitle(requireNonNull(title, "title"), requireNonNull(version, "version"));
+        return this;
+    }
+
+    /**
+     * Takes settings from variables such as FAIRING_PORT, usually those of {@link System#getenv()}. They replace what
+     * earlier calls have set.
+     *
+     * @throws IllegalArgumentException naming each variable that is wrong or unknown
+     */
+    public ServerBuilder environment(Map<String, String> variables) {
+        EnvironmentSettings.apply(variables, this);
         return this;
     }
 
@@ -331,6 +467,19 @@ public final class ServerBuilder {
         return this;
     }
 
+    /** How long a stopping server goes on serving while its readiness fails, so that a balancer can turn away. Default: none. */
+    public ServerBuilder drainDelay(Duration delay) {
+        atLeast(0, "drainDelay in milliseconds", delay.toMillis());
+        drainDelay = delay;
+        return this;
+    }
+
+    /** Closes something, such as a pool, once the last request has ended. What was added last is closed first. */
+    public ServerBuilder onStop(AutoCloseable callback) {
+        stopCallbacks.add(requireNonNull(callback, "callback"));
+        return this;
+    }
+
     /**
      * Links the application and starts to serve it.
      *
@@ -338,7 +487,7 @@ public final class ServerBuilder {
      * @throws java.io.UncheckedIOException if a port or the log's file cannot be opened
      */
     public FairingServer start() {
-        warnIfNothingIsLogged();
+        ApplicationLog.prepare(jsonLogs);
         if (!admin && !adminComponents.isEmpty()) {
             throw new IllegalStateException("registerOnAdminPort and withoutAdminPort do not go together");
         }
@@ -347,46 +496,15 @@ public final class ServerBuilder {
             throw new IllegalStateException(
                     "withoutApplicationPort goes with none of register, application, tls and withoutAdminPort");
         }
-        return new FairingServer(
-                this,
-                link(application, withOwnComponents(), rootPath),
-                adminComponents.isEmpty() ? null : link(new Application(), adminComponents, "/"));
-    }
-
-    /** Logback needs SLF4J 2. Maven picks 1.7 if another library names that and comes first, as Cassandra's driver does. */
-    private static void warnIfNothingIsLogged() {
-        if (LoggerFactory.getILoggerFactory() instanceof NOPLoggerFactory
-                && LoggerFactory.class.getResource("spi/SLF4JServiceProvider.class") == null
-                && LoggerFactory.class.getResource("/ch/qos/logback/classic/Logger.class") != null) {
-            System.err.println(
-                    "Nothing will be logged, as another library has brought SLF4J 1.7 and Logback needs SLF4J 2."
-                            + " List fairing-standalone first among your dependencies, or add org.slf4j:slf4j-api 2.0 to them.");
+        if (trustedProxies == null && (proxyProtocol || forwardedHeaders != null)) {
+            throw new IllegalStateException(
+                    "proxyProtocol and forwardedHeaders need trustedProxies, as any client could otherwise pose as another");
         }
+        return new FairingServer(this, Linking.application(this), Linking.admin(this));
     }
 
-    private ApplicationHost link(Application base, List<Object> registered, String root) {
-        List<Object> defaults = new ArrayList<>(DefaultMappers.all());
-        defaults.add(
-                new JsonProvider(objectMapper != null ? objectMapper : JsonProvider.defaultMapper(), maxJsonDepth));
-        defaults.addAll(MoreEntities.providers());
-        BeanValidation validation =
-                new BeanValidation(validatorFactory != null ? validatorFactory : BeanValidation.defaultFactory());
-        return ApplicationHost.link(
-                base,
-                new ApplicationHost.Settings(
-                        registered,
-                        defaults,
-                        validation,
-                        root,
-                        new BodyLimits(maxBufferedBody, maxSpooledBody, maxFormFields, maxParts, spoolDirectory)));
-    }
-
-    private List<Object> withOwnComponents() {
-        List<Object> all = new ArrayList<>(components);
-        if (tls != null && Transport.asksForCertificates(tls)) {
-            all.add(new ClientCertificates());
-        }
-        return all;
+    BodyLimits bodyLimits() {
+        return new BodyLimits(maxBufferedBody, maxSpooledBody, maxFormFields, maxParts, spoolDirectory);
     }
 
     int adminPort() {

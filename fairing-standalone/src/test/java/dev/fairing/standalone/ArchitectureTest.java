@@ -28,7 +28,7 @@ class ArchitectureTest {
                         "dev.fairing.core..",
                         "java..",
                         "jakarta.ws.rs..",
-                        "jakarta.annotation",
+                        "jakarta.annotation..",
                         "org.jspecify..",
                         "org.slf4j")
                 .check(CODE);

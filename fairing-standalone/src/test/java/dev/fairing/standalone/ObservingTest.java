@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.fairing.netty.accesslog.AccessLogOptions;
+import dev.fairing.standalone.providers.ProvidersTest;
+import dev.fairing.standalone.routing.MatchingTest;
 import dev.fairing.testkit.RawClient;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;

@@ -7,19 +7,19 @@ import java.util.Arrays;
 import org.junit.jupiter.api.AfterEach;
 
 /** Starts a real server for a test, and talks to it over a socket. */
-abstract class ServerTest {
-    static final String JSON = "Content-Type: application/json";
-    static final String FORM = "Content-Type: application/x-www-form-urlencoded";
+public abstract class ServerTest {
+    protected static final String JSON = "Content-Type: application/json";
+    protected static final String FORM = "Content-Type: application/x-www-form-urlencoded";
 
-    final ServerBuilder builder = FairingServer.builder()
+    protected final ServerBuilder builder = FairingServer.builder()
             .host("127.0.0.1")
             .port(0)
             .withoutAdminPort()
             .withoutAccessLog()
             .shutdownGracePeriod(Duration.ZERO);
-    FairingServer server;
+    protected FairingServer server;
 
-    void serve(Object... components) {
+    protected void serve(Object... components) {
         Arrays.stream(components).forEach(builder::register);
         server = builder.start();
     }
@@ -31,20 +31,20 @@ abstract class ServerTest {
         }
     }
 
-    RawReply call(String methodAndTarget, String body, String... headers) {
+    protected RawReply call(String methodAndTarget, String body, String... headers) {
         return RawClient.call(server.port(), methodAndTarget, body, headers);
     }
 
     /** The status and the body. */
-    String get(String target, String... headers) {
+    protected String get(String target, String... headers) {
         return call("GET " + target, null, headers).summary();
     }
 
-    String post(String target, String body, String... headers) {
+    protected String post(String target, String body, String... headers) {
         return call("POST " + target, body, headers).summary();
     }
 
-    RawReply admin(String path) {
+    protected RawReply admin(String path) {
         return RawClient.call(server.adminPort(), "GET " + path, null);
     }
 }

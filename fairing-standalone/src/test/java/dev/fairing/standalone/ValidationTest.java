@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ValidationTest extends ServerTest {
+public class ValidationTest extends ServerTest {
     public record Line(@Min(1) int quantity) {}
 
     public record Order(@NotBlank String customer, List<@Valid Line> lines) {}

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A real nginx on loopback that spreads requests over local servers, on connections that it keeps. */
+/** A real nginx on loopback that spreads requests over local servers, on connections that it keeps. It says that its clients came by https. */
 public final class Nginx implements AutoCloseable {
     private final int port = Ports.free();
     private final Process process;
@@ -17,7 +17,7 @@ public final class Nginx implements AutoCloseable {
     public Nginx(Path folder, int... upstreamPorts) throws IOException {
         Path home = Files.createDirectories(folder.resolve("nginx")).toAbsolutePath();
         String upstreams = Arrays.stream(upstreamPorts)
-                .mapToObj(upstream -> "server 127.0.0.1:" + upstream + ";")
+                .mapToObj(upstream -> "server 127.0.0.1:" + upstream + " max_fails=0;")
                 .collect(Collectors.joining(" "));
         String temporary = Stream.of("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
                 .map(kind -> kind + "_temp_path " + kind + ";")
@@ -39,6 +39,8 @@ public final class Nginx implements AutoCloseable {
                       proxy_pass http://service;
                       proxy_http_version 1.1;
                       proxy_set_header Connection "";
+                      proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+                      proxy_set_header X-Forwarded-Proto https;
                     }
                   }
                 }

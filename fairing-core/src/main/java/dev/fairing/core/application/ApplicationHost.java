@@ -58,7 +58,8 @@ public final class ApplicationHost implements Host, Endpoints {
             List<Object> defaults,
             Validation validation,
             String rootPath,
-            BodyLimits limits) {}
+            BodyLimits limits,
+            RolePolicy roles) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(ApplicationHost.class);
 
@@ -69,6 +70,7 @@ public final class ApplicationHost implements Host, Endpoints {
     private final FilterBinding filters;
     private final List<ContainerRequestFilter> preMatching;
     private final Filters global;
+    private final RoleBinding roles;
     private final Validation validation;
     private final RequestSettings requestSettings;
     private final Linker linker;
@@ -112,6 +114,7 @@ public final class ApplicationHost implements Host, Endpoints {
         filters = new FilterBinding(application, registry, singletons);
         preMatching = filters.preMatching(problems);
         global = filters.global(problems);
+        roles = new RoleBinding(settings.roles, preMatching);
         validation = settings.validation;
         requestSettings = new RequestSettings(basePath(application, settings.rootPath), settings.limits, providers);
         linker = new Linker(this, problems);
@@ -137,9 +140,14 @@ public final class ApplicationHost implements Host, Endpoints {
                 .collect(Collectors.joining()));
     }
 
-    /** A line for each route: its method, its path, where it runs and what serves it. */
+    /** A line for each route: its method, its path, where it runs, what serves it and who may call it. */
     public String routeTable() {
         return RouteTable.of(linker, requestSettings.basePath(), !preMatching.isEmpty());
+    }
+
+    /** The path below which the application is served, which is empty for the root. */
+    public String basePath() {
+        return requestSettings.basePath();
     }
 
     @Override
@@ -149,7 +157,8 @@ public final class ApplicationHost implements Host, Endpoints {
             Class<?> type = registration.type();
             if (Hierarchy.find(type, Path.class) != null) {
                 int before = problems.count();
-                List<Endpoint> own = endpointsOf(type, rootInstances(registration, problems), problems);
+                List<Endpoint> own = problems.unlessClassIsMissing(
+                        type, () -> endpointsOf(type, rootInstances(registration, problems), problems), List.of());
                 if (own.isEmpty() && problems.count() == before) {
                     problems.add(
                             Problems.nameOf(type),
@@ -179,18 +188,26 @@ public final class ApplicationHost implements Host, Endpoints {
 
     @Override
     public List<Endpoint> ofSubResource(Class<?> type, Problems problems) {
-        return endpointsOf(type, null, problems);
+        return problems.unlessClassIsMissing(type, () -> endpointsOf(type, null, problems), List.of());
     }
 
     private List<Endpoint> endpointsOf(Class<?> type, @Nullable ValueSource instances, Problems problems) {
         List<Endpoint> endpoints = new ArrayList<>();
         for (ResourceMethod method : Introspector.methodsOf(type, instances != null, problems)) {
+            boolean locator = method.httpMethod() == null;
+            if (locator && filters.mayFilterRequests()) {
+                roles.warnUnchecked(method);
+            }
+            Filters own = locator
+                    ? global
+                    : filters.of(method, ranked -> roles.withCheck(method, instances == null, ranked), problems);
             endpoints.add(new Endpoint(
                     method,
                     instances,
                     binder.arguments(method, instances != null, problems),
-                    method.httpMethod() == null ? global : filters.of(method, problems),
-                    validation.checksFor(method, problems)));
+                    own,
+                    validation.checksFor(method, problems),
+                    roles.checksUsers(own.request())));
         }
         return endpoints;
     }

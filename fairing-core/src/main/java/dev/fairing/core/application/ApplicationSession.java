@@ -11,6 +11,7 @@ import dev.fairing.core.linking.Checks;
 import dev.fairing.core.linking.Endpoint;
 import dev.fairing.core.linking.Linker;
 import dev.fairing.core.linking.Matching;
+import dev.fairing.core.model.Roles;
 import dev.fairing.core.request.RequestSettings;
 import dev.fairing.core.request.RequestState;
 import dev.fairing.core.response.ApplicationReply;
@@ -83,6 +84,10 @@ final class ApplicationSession extends RequestState implements ApplicationReply.
     @Override
     public @Nullable Endpoint endpoint() {
         return matching == null ? null : matching.endpoint();
+    }
+
+    Roles withLocators(Roles own) {
+        return matching().withLocators(own);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.fairing.core.engine.Filters;
 import dev.fairing.core.model.Hierarchy;
 import dev.fairing.core.model.Problems;
 import dev.fairing.core.model.ResourceMethod;
+import dev.fairing.core.providers.OwnFilter;
 import dev.fairing.core.providers.Ranked;
 import dev.fairing.core.providers.Registry;
 import jakarta.ws.rs.container.ContainerRequestFilter;
@@ -23,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -46,11 +48,23 @@ final class FilterBinding {
                 .toList();
     }
 
-    Filters global(Problems problems) {
-        return bind(applicationNames, new Registry(Map.of()), problems);
+    /** Whether a request filter of the application's may apply to some method that is not known yet. */
+    boolean mayFilterRequests() {
+        return registry.registrations().stream()
+                .anyMatch(each -> each.contracts().containsKey(DynamicFeature.class)
+                        || (each.contracts().containsKey(ContainerRequestFilter.class)
+                                && !OwnFilter.class.isAssignableFrom(each.type())));
     }
 
-    Filters of(ResourceMethod method, Problems problems) {
+    Filters global(Problems problems) {
+        return bind(applicationNames, new Registry(Map.of()), Ranked::providers, problems);
+    }
+
+    /** @param ordering turns the request filters, which it gets by priority, into the route's list */
+    Filters of(
+            ResourceMethod method,
+            Function<List<Ranked<ContainerRequestFilter>>, List<ContainerRequestFilter>> ordering,
+            Problems problems) {
         Registry dynamic = new Registry(registry.getProperties());
         for (Ranked<DynamicFeature> feature : Ranked.all(DynamicFeature.class, registry, singletons, problems)) {
             feature.provider().configure(new Info(method.handling(), method.resourceClass()), dynamic);
@@ -59,27 +73,34 @@ final class FilterBinding {
         Set<Class<?>> names = new HashSet<>(applicationNames);
         names.addAll(namesOf(method.resourceClass()));
         names.addAll(Hierarchy.nameBindings(method.annotations()));
-        return bind(names, dynamic, problems);
+        return bind(names, dynamic, ordering, problems);
     }
 
-    private Filters bind(Set<Class<?>> names, Registry dynamic, Problems problems) {
+    private Filters bind(
+            Set<Class<?>> names,
+            Registry dynamic,
+            Function<List<Ranked<ContainerRequestFilter>>, List<ContainerRequestFilter>> ordering,
+            Problems problems) {
         List<ContainerResponseFilter> response =
                 new ArrayList<>(applying(ContainerResponseFilter.class, names, dynamic, problems));
         Collections.reverse(response);
         return new Filters(
-                applying(ContainerRequestFilter.class, names, dynamic, problems),
+                ordering.apply(ranked(ContainerRequestFilter.class, names, dynamic, problems)),
                 response,
                 applying(ReaderInterceptor.class, names, dynamic, problems),
                 applying(WriterInterceptor.class, names, dynamic, problems));
     }
 
     private <T> List<T> applying(Class<T> contract, Set<Class<?>> names, Registry dynamic, Problems problems) {
+        return Ranked.providers(ranked(contract, names, dynamic, problems));
+    }
+
+    private <T> List<Ranked<T>> ranked(Class<T> contract, Set<Class<?>> names, Registry dynamic, Problems problems) {
         Stream<Ranked<T>> registered = Ranked.all(contract, registry, singletons, problems).stream()
                 .filter(ranked -> contract != ContainerRequestFilter.class || !isPreMatching(ranked.provider()))
                 .filter(ranked -> names.containsAll(namesOf(ranked.provider().getClass())));
         return Stream.concat(registered, Ranked.all(contract, dynamic, singletons, problems).stream())
                 .sorted(Comparator.comparingInt(Ranked::priority))
-                .map(Ranked::provider)
                 .toList();
     }
 

@@ -89,7 +89,9 @@ public final class Contexts {
             problems.add(
                     slot.where(),
                     "@Context cannot supply " + slot.raw().getName(),
-                    "Ask for one of " + known + ", or pass it to the constructor and register an instance");
+                    Problems.isOfServlets(slot.raw().getName())
+                            ? Problems.SERVLET_REMEDY
+                            : "Ask for one of " + known + ", or pass it to the constructor and register an instance");
         }
         return constant;
     }

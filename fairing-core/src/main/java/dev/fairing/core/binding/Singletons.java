@@ -5,6 +5,7 @@ import jakarta.ws.rs.core.Context;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,13 @@ public final class Singletons {
 
     /** The given instance, or the one instance of the given class, with its {@code @Context} members set. */
     public @Nullable Object prepare(Object component, Problems problems) {
+        Class<?> type = component instanceof Class<?> named ? named : component.getClass();
+        return problems.unlessClassIsMissing(
+                        type, () -> Optional.ofNullable(injected(component, problems)), Optional.empty())
+                .orElse(null);
+    }
+
+    private @Nullable Object injected(Object component, Problems problems) {
         Object instance = component instanceof Class<?> type
                 ? created.computeIfAbsent(type, unused -> create(type, problems))
                 : component;

@@ -163,7 +163,10 @@ public class Suspension implements AsyncResponse {
         if (!isSuspended()) {
             return false;
         }
-        replaceTimeout(time <= NO_TIMEOUT ? null : call.exchange().schedule(this::timedOut, time, unit));
+        replaceTimeout(
+                time <= NO_TIMEOUT
+                        ? null
+                        : call.exchange().schedule(() -> call.exchange().within(this::timedOut), time, unit));
         if (!isSuspended()) {
             replaceTimeout(null);
         }

@@ -78,6 +78,11 @@ public interface Exchange {
     /** Runs the task, as {@link #resume} does, if the connection is or gets lost before the exchange ends. */
     void onDisconnect(Runnable task);
 
+    /** Runs a stretch of the handler's work on this thread, with what the transport keeps in thread-locals for the request. */
+    default void within(Runnable stretch) {
+        stretch.run();
+    }
+
     /** Names the matched route for logs and metrics. */
     void route(RouteName route);
 

@@ -39,6 +39,16 @@ public interface FinishedExchange {
     @Nullable
     RouteName route();
 
+    /** The id that the server has given the request, if it gives any. */
+    default @Nullable String requestId() {
+        return null;
+    }
+
+    /** The trace of the request's span, if it has one. */
+    default @Nullable String traceId() {
+        return null;
+    }
+
     int status();
 
     /** Bytes of the response body that were sent, without the head or chunk framing. */

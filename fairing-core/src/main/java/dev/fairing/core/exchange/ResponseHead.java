@@ -24,6 +24,7 @@ public final class ResponseHead {
     private final @Nullable String reason;
     private final String[] fields;
     private final long declaredLength;
+    private final @Nullable String lossyHeader;
 
     /**
      * @param reason the reason phrase, or null for the usual one
@@ -38,6 +39,7 @@ public final class ResponseHead {
         String[] kept = new String[namesAndValues.size()];
         int count = 0;
         long length = -1;
+        String lossy = null;
         for (int i = 0; i < kept.length; i += 2) {
             String name = namesAndValues.get(i);
             String value = namesAndValues.get(i + 1);
@@ -45,24 +47,49 @@ public final class ResponseHead {
                 length = Long.parseLong(value.trim());
             } else if (!name.equalsIgnoreCase("Transfer-Encoding")) {
                 kept[count++] = checkName(name);
-                kept[count++] = asFieldText(value);
+                String text = asFieldText(value);
+                kept[count++] = text;
+                if (!text.equals(value) && value.chars().anyMatch(c -> c > 0xff)) {
+                    lossy = name;
+                }
             }
         }
         this.status = status;
         this.reason = reason == null ? null : asFieldText(reason);
         this.fields = count == kept.length ? kept : Arrays.copyOf(kept, count);
         this.declaredLength = length;
+        this.lossyHeader = lossy;
     }
 
-    private ResponseHead(ResponseHead other, long declaredLength) {
+    private ResponseHead(ResponseHead other, String[] fields, long declaredLength) {
+        this.lossyHeader = other.lossyHeader;
         this.status = other.status;
         this.reason = other.reason;
-        this.fields = other.fields;
+        this.fields = fields;
         this.declaredLength = declaredLength;
     }
 
     public ResponseHead withLength(long length) {
-        return new ResponseHead(this, length);
+        return new ResponseHead(this, fields, length);
+    }
+
+    /** Adds headers, except those whose name it has already. Vary is a list, and is added in any case. */
+    public ResponseHead withDefaults(List<String> namesAndValues) {
+        String[] all = Arrays.copyOf(fields, fields.length + namesAndValues.size());
+        int count = fields.length;
+        for (int i = 0; i < namesAndValues.size(); i += 2) {
+            String name = namesAndValues.get(i);
+            if (name.equals("Vary") || header(name) == null) {
+                all[count++] = checkName(name);
+                all[count++] = asFieldText(namesAndValues.get(i + 1));
+            }
+        }
+        return new ResponseHead(this, count == all.length ? all : Arrays.copyOf(all, count), declaredLength);
+    }
+
+    /** The name of a header in whose value a character was replaced by a question mark. */
+    public @Nullable String lossyHeader() {
+        return lossyHeader;
     }
 
     public static ResponseHead of(int status, String... namesAndValues) {

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Route;
 import dev.fairing.core.exchange.RouteName;
+import dev.fairing.core.model.Roles;
 import dev.fairing.core.response.WriterChoices;
 import dev.fairing.core.routing.MethodTable;
 import dev.fairing.core.routing.PathMatch;
 import dev.fairing.core.routing.Router;
+import jakarta.ws.rs.ForbiddenException;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.WebApplicationException;
@@ -95,6 +97,9 @@ public final class Matching {
     }
 
     private Router<LinkedRoute> locate(LinkedRoute locator) throws Throwable {
+        if (locator.method.roles().deniesAll()) {
+            throw new ForbiddenException();
+        }
         instantiate(locator);
         locator.route.run(call);
         Object located =
@@ -142,6 +147,15 @@ public final class Matching {
     /** The resource method that will run, or null if there is none or none yet. */
     public @Nullable Endpoint endpoint() {
         return complete ? requireNonNull(route).endpoint : null;
+    }
+
+    /** Adds the roles of the locators that the request has come through. */
+    public Roles withLocators(Roles own) {
+        Roles all = own;
+        for (LinkedRoute locator : locators) {
+            all = locator.method.roles().admitsAnyone() ? all : all.and(locator.method.roles());
+        }
+        return all;
     }
 
     public WriterChoices writers() {

@@ -63,7 +63,8 @@ public final class Introspector {
                     continue;
                 }
                 int before = problems.count();
-                ResourceMethod method = describe(type, classPath, handling, annotated, problems);
+                ResourceMethod method = describe(
+                        type, classPath, handling, annotated, Roles.of(type, chain, handling, annotated), problems);
                 if (problems.count() == before) {
                     methods.add(method);
                 }
@@ -73,7 +74,7 @@ public final class Introspector {
     }
 
     private static ResourceMethod describe(
-            Class<?> type, PathTemplate classPath, Method handling, Method annotated, Problems problems) {
+            Class<?> type, PathTemplate classPath, Method handling, Method annotated, Roles roles, Problems problems) {
         Class<?> written = Hierarchy.written(type);
         String where = Problems.nameOf(written, handling);
         List<String> httpMethods = httpMethods(annotated);
@@ -114,7 +115,8 @@ public final class Introspector {
                 entityType(returnType),
                 !locator
                         && (handling.isAnnotationPresent(NonBlocking.class)
-                                || nearest(NonBlocking.class, annotated, type) != null));
+                                || nearest(NonBlocking.class, annotated, type) != null),
+                roles);
     }
 
     static boolean suspends(Method method) {

@@ -7,10 +7,14 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Collects what stops an application from being served, so that one message can name it all. */
 public final class Problems {
+    public static final String SERVLET_REMEDY =
+            "This server has no servlet objects, even with their API on the class path. Use HttpHeaders, UriInfo or SecurityContext, and in place of Swagger's OpenApiResource call openApi on the builder";
+
     private final Set<String> found = new LinkedHashSet<>();
     private int reports;
 
@@ -23,6 +27,28 @@ public final class Problems {
     public void add(String where, String problem, String remedy) {
         reports++;
         found.add(where + ": " + problem + ". " + remedy + ".");
+    }
+
+    /** Reflection fails on a class whose members name a class that is not there. That is reported, and the fallback returned. */
+    public <T> T unlessClassIsMissing(Class<?> type, Supplier<T> reading, T fallback) {
+        try {
+            return reading.get();
+        } catch (NoClassDefFoundError | TypeNotPresentException e) {
+            String missing = e instanceof TypeNotPresentException absent
+                    ? absent.typeName()
+                    : String.valueOf(e.getMessage()).replace('/', '.');
+            add(
+                    nameOf(type),
+                    "it needs a class that cannot be loaded: " + missing,
+                    isOfServlets(missing)
+                            ? SERVLET_REMEDY
+                            : "Add the library that has it to the application's dependencies");
+            return fallback;
+        }
+    }
+
+    public static boolean isOfServlets(String className) {
+        return className.startsWith("jakarta.servlet.") || className.startsWith("javax.servlet.");
     }
 
     /** Grows with each report, so that a caller can tell whether a step made one. */

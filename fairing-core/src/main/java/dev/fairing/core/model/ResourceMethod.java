@@ -31,7 +31,8 @@ public record ResourceMethod(
         Annotation[] annotations,
         Type returnType,
         @Nullable Type entityType,
-        boolean nonBlocking) {
+        boolean nonBlocking,
+        Roles roles) {
 
     /** A name such as {@code ItemResource#find}. */
     public String name() {

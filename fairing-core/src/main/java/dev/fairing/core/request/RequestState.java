@@ -61,7 +61,7 @@ public abstract class RequestState implements Session, Matching.Subject {
         RequestState outer = CURRENT.get();
         CURRENT.set(this);
         try {
-            stretch.run();
+            call.exchange().within(stretch);
         } finally {
             CURRENT.set(outer);
         }

@@ -146,6 +146,6 @@ public final class ApplicationReply implements Reply {
                 }
             }
         });
-        return new ResponseHead(reply.getStatus(), reply.ownReason(), fields);
+        return LossyHeaders.check(new ResponseHead(reply.getStatus(), reply.ownReason(), fields));
     }
 }

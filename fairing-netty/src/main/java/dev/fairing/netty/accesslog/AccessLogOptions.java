@@ -12,6 +12,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The settings of an {@link AccessLog}. Immutable: each method that takes a value returns a changed copy. */
 public final class AccessLogOptions {
@@ -52,6 +53,11 @@ public final class AccessLogOptions {
     /** What a line holds, in the words of logback-access. {@link AccessLog#open} checks it. */
     public AccessLogOptions pattern(String pattern) {
         return with(copy -> copy.pattern = requireNonNull(pattern, "pattern"));
+    }
+
+    /** Whether each line is a JSON object, in place of the pattern. By default it is not. */
+    public AccessLogOptions json(boolean json) {
+        return with(copy -> copy.json = json);
     }
 
     /** The zone of timestamps, and of the midnight at which a file is archived. The default is UTC. */
@@ -105,6 +111,14 @@ public final class AccessLogOptions {
     }
 
     LineFormat parsePattern() {
+        if (values.json) {
+            return new JsonFormat(values.timeZone);
+        }
+        if (values.pattern.matches("(?s)\\s*\\\\?\\{\\s*\".*")) {
+            LoggerFactory.getLogger(AccessLog.class)
+                    .warn(
+                            "The access log's pattern looks like JSON, but a pattern does not escape text as JSON does, so some lines will not be valid. Use json(true)");
+        }
         return PatternParser.parse(values.pattern, values.timeZone);
     }
 
@@ -158,6 +172,7 @@ public final class AccessLogOptions {
         String pattern = DEFAULT_PATTERN;
         ZoneId timeZone = ZoneOffset.UTC;
         int bufferSize = 1 << 20;
+        boolean json;
         boolean dropWhenFull;
         Duration closeTimeout = Duration.ofSeconds(5);
         Rotation rotation = Rotation.DEFAULT;
@@ -168,6 +183,7 @@ public final class AccessLogOptions {
             copy.file = file;
             copy.destination = destination;
             copy.pattern = pattern;
+            copy.json = json;
             copy.timeZone = timeZone;
             copy.bufferSize = bufferSize;
             copy.dropWhenFull = dropWhenFull;

@@ -2,8 +2,10 @@ package dev.fairing.bench.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fairing.bench.resources.Deployment;
 import dev.fairing.bench.resources.Setup;
 import java.util.Base64;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,34 +15,44 @@ import org.jspecify.annotations.Nullable;
  *
  * @param body JSON to post, or empty for a GET
  * @param fields the rest of the reply, after the id
- * @param authorization the value of that header, or empty for none
+ * @param headers beyond those that every request has
  * @param invalid a request that a server with validation on must refuse
  */
 record Call(
         String target,
         String body,
         String fields,
-        String authorization,
+        Map<String, String> headers,
         @Nullable Call invalid) {
     private static final Pattern REPLY = Pattern.compile("\\{\"id\":(\\d{1,18}),(.*)}");
 
     record Reply(int status, String contentType, String body) {}
 
     static Call get(String target, String fields) {
-        return new Call(target, "", fields, "", null);
+        return new Call(target, "", fields, Map.of(), null);
     }
 
     static Call post(String target, String body, String fields) {
-        return new Call(target, body, fields, "", null);
+        return new Call(target, body, fields, Map.of(), null);
     }
 
     Call refusing(Call invalidCall) {
-        return new Call(target, body, fields, authorization, invalidCall);
+        return new Call(target, body, fields, headers, invalidCall);
     }
 
     Call loggedIn() {
         String login = Base64.getEncoder().encodeToString(("ada:" + Setup.PASSWORD).getBytes(UTF_8));
-        return new Call(target, body, fields, "Basic " + login, invalid);
+        return new Call(target, body, fields, Map.of("Authorization", "Basic " + login), invalid);
+    }
+
+    /** As a page of another origin sends it. */
+    Call fromTheShop() {
+        return new Call(
+                target,
+                body,
+                fields,
+                Map.of("Authorization", "Bearer " + Deployment.TOKEN, "Origin", Deployment.ORIGIN),
+                invalid);
     }
 
     String path() {

@@ -6,6 +6,7 @@ import static dev.fairing.bench.harness.Mode.UNPINNED;
 import dev.fairing.bench.harness.Production.Service;
 import dev.fairing.bench.harness.Server.Log;
 import dev.fairing.bench.resources.Setup;
+import jakarta.ws.rs.POST;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,6 +32,16 @@ final class Catalog {
             .validatingAndLogging(Log.LOSSLESS);
     static final Server FAIRING_NON_BLOCKING =
             FAIRING.sibling("fairing-nonblocking", "Fairing, `@NonBlocking`", "-Dbench.nonBlocking=true");
+
+    static final Server VERTX = Server.mainClass("vertx", "Vert.x Web", "vertx", "VertxServer");
+    static final Server HELIDON = Server.mainClass("helidon", "Helidon SE", "helidon", "HelidonServer")
+            .onJdk25("helidon");
+    static final Server FAIRING_25 = FAIRING.onJdk25("fairing-25");
+    static final Server QUARKUS_DEPLOYED = Server.file(
+                    "quarkus", "Quarkus REST, deployed", "quarkus-deployed", "quarkus-app/quarkus-run.jar")
+            .validatingAndLogging(Log.MAY_DROP);
+    static final Server FAIRING_DEPLOYED = Server.mainClass("fairing", "Fairing, deployed", "fairing", "DeployedServer")
+            .validatingAndLogging(Log.LOSSLESS);
 
     static final Server BUNDLE = Server.mainClass("bundle", "Dropwizard with the bundle", "bundle", "BundleServer")
             .validatingAndLogging(Log.LOSSLESS);
@@ -100,6 +111,32 @@ final class Catalog {
             FAIRING_NON_BLOCKING,
             BUNDLE,
             CONNECTOR);
+    static final Case PEERS = Case.of(
+            "peers",
+            "The greeting on servers without Jakarta REST",
+            new Load(HELLO, 64, null),
+            VERTX,
+            FAIRING,
+            FAIRING_NON_BLOCKING,
+            HELIDON,
+            FAIRING_25);
+    static final Case DEPLOYED = Case.of(
+            "deployed",
+            "The greeting with a login, CORS, request ids and JSON logs",
+            new Deployed(new Load(
+                    HELLO.fromTheShop()
+                            .refusing(Call.get("/hello-world?name=Adelaide", "").fromTheShop()),
+                    64,
+                    null)),
+            QUARKUS_DEPLOYED,
+            FAIRING_DEPLOYED);
+    static final Case START_ALONE = Case.of(
+            "start-alone",
+            "From launch to the first greeting, standalone",
+            new StartUp(HELLO),
+            NETTY,
+            QUARKUS,
+            FAIRING);
     static final Case REALISTIC = Case.of(
             "realistic", "A realistic Dropwizard route", new Load(ITEM, 64, null), DROPWIZARD, BUNDLE, CONNECTOR);
     static final Production PRODUCTION = new Production("production", "A deployed service", HELLO, server -> server);
@@ -204,6 +241,8 @@ final class Catalog {
             PRODUCTION_DEFAULTS.asCase(),
             TRACED.asCase(),
             GREETING,
+            PEERS,
+            DEPLOYED,
             STEPS,
             REALISTIC,
             POST,
@@ -215,6 +254,7 @@ final class Catalog {
             IDLE,
             SOAK,
             START_UP,
+            START_ALONE,
             FRAMEWORKS,
             LATENCY,
             LANGUAGES,
@@ -241,6 +281,11 @@ final class Catalog {
             Ratio.cpu(GREETING, DROPWIZARD, FAIRING).mustReach(PINNED, 7, 10).mustReach(UNPINNED, 5),
             Ratio.cpu(GREETING, QUARKUS, FAIRING).mustReach(PINNED, 2.5, 4),
             Ratio.cpu(GREETING, NETTY, FAIRING_NON_BLOCKING).mustReach(PINNED, 0.8, 1.0),
+            Ratio.cpu(PEERS, VERTX, FAIRING),
+            Ratio.cpu(PEERS, VERTX, FAIRING_NON_BLOCKING),
+            Ratio.cpu(PEERS, HELIDON, FAIRING_25),
+            Ratio.cpu(DEPLOYED, QUARKUS_DEPLOYED, FAIRING_DEPLOYED).mustReach(PINNED, 2.5, 4),
+            Ratio.startUp(START_ALONE, QUARKUS, FAIRING).mustReach(UNPINNED, 1 / 0.7, 2),
             Ratio.cpu(GREETING, DROPWIZARD, CONNECTOR).mustReach(PINNED, 6, 10),
             Ratio.cpu(GREETING, DROPWIZARD, BUNDLE).mustReach(PINNED, 3, 4),
             Ratio.cpu(REALISTIC, DROPWIZARD, CONNECTOR).mustReach(PINNED, 4.5, 6),

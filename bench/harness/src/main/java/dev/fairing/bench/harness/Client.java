@@ -21,9 +21,7 @@ record Client(int port) {
 
     Call.Reply send(Call call) throws IOException {
         HttpURLConnection connection = open(call.target());
-        if (!call.authorization().isEmpty()) {
-            connection.setRequestProperty("Authorization", call.authorization());
-        }
+        call.headers().forEach(connection::setRequestProperty);
         if (!call.body().isEmpty()) {
             byte[] body = call.body().getBytes(UTF_8);
             try (OutputStream out = post(connection, "application/json", body.length)) {

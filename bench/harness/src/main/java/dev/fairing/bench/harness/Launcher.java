@@ -2,6 +2,7 @@ package dev.fairing.bench.harness;
 
 import dev.fairing.bench.resources.Setup;
 import dev.fairing.testkit.Ports;
+import dev.fairing.testkit.Repository;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,9 +68,10 @@ final class Launcher {
         return program;
     }
 
-    private List<String> javaCommand(Server server, Run run, int port, int adminPort) throws IOException {
+    private List<String> javaCommand(Server server, Run run, int port, int adminPort)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>();
-        command.add(JAVA);
+        command.add(server.needsJdk25() ? Repository.program("java25").toString() : JAVA);
         command.addAll(server.defaultFlags() ? List.of(HEAP_LIMIT) : JVM_OPTIONS);
         // The warm-up reads the compiler threads' CPU time, which would vanish with a thread.
         command.add("-XX:-UseDynamicNumberOfCompilerThreads");
@@ -84,6 +86,23 @@ final class Launcher {
         command.addAll(server.jvmOptions());
         command.addAll(program(server));
         return command;
+    }
+
+    private Path compileWithJdk25(Server server, String classPath) throws IOException, InterruptedException {
+        Path classes = Files.createTempDirectory(folder, "classes");
+        Path source = Path.of(
+                "bench", server.module(), "src/main/java", server.entry().replace('.', '/') + ".java");
+        Children.run(
+                List.of(
+                        Repository.program("java25").resolveSibling("javac").toString(),
+                        "-proc:none",
+                        "-cp",
+                        classPath,
+                        "-d",
+                        classes.toString(),
+                        source.toString()),
+                1);
+        return classes;
     }
 
     private static Path built(String module, String file) {
@@ -101,11 +120,14 @@ final class Launcher {
                 + Files.readString(list).strip();
     }
 
-    private List<String> program(Server server) throws IOException {
+    private List<String> program(Server server) throws IOException, InterruptedException {
         if (server.entry().endsWith(".jar")) {
             return List.of("-jar", built(server.module(), server.entry()).toString());
         }
         String classPath = classPath(server.module());
+        if (server.module().equals("helidon")) {
+            classPath += File.pathSeparator + compileWithJdk25(server, classPath);
+        }
         if (server.routes() == 0) {
             return List.of("-cp", classPath, server.entry());
         }

@@ -22,6 +22,9 @@ record Server(
         Log log,
         boolean defaultFlags) {
 
+    /** Netty wants it there, so it also marks the servers that run there. */
+    private static final String ON_JDK_25 = "--sun-misc-unsafe-memory-access=allow";
+
     /** What its access log promises. */
     enum Log {
         NONE,
@@ -72,6 +75,15 @@ record Server(
 
     Server withDefaultFlags() {
         return new Server(name, title, module, entry, jvmOptions, routes, validates, log, true);
+    }
+
+    /** Whether it runs on JDK 25, and not on the harness's own. */
+    boolean needsJdk25() {
+        return jvmOptions.contains(ON_JDK_25);
+    }
+
+    Server onJdk25(String newName) {
+        return sibling(newName, title + ", JDK 25", ON_JDK_25);
     }
 
     boolean runsOnJvm() {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Runs wrk, with one thread. */
 final class Wrk {
@@ -37,9 +38,9 @@ final class Wrk {
             script += "wrk.method = 'POST'\nwrk.headers['Content-Type'] = 'application/json'\n";
             script += "wrk.body = [==[" + call.body() + "]==]\n";
         }
-        if (!call.authorization().isEmpty()) {
-            script += "wrk.headers['Authorization'] = '" + call.authorization() + "'\n";
-        }
+        script += call.headers().entrySet().stream()
+                .map(header -> "wrk.headers['" + header.getKey() + "'] = '" + header.getValue() + "'\n")
+                .collect(Collectors.joining());
         if (pauseMillis > 0) {
             script += "function delay() return " + pauseMillis + " end\n";
         }

@@ -23,8 +23,8 @@ class ApiTest {
     private static final List<String> PROMISED = Pattern.compile("(?m)^\\| `(dev\\.fairing[\\w.]*)` \\| (.*) \\|$")
             .matcher(Manual.read(Repository.root().resolve("docs/releases.md")))
             .results()
-            .flatMap(row ->
-                    Stream.of(row.group(2).split(", ", -1)).map(type -> row.group(1) + "." + type.replace("`", "")))
+            .flatMap(row -> Stream.of(row.group(2).split(", ", -1))
+                    .map(type -> row.group(1) + "." + type.replace("`", "").replace('.', '$')))
             .toList();
 
     private static boolean isOpen(HasModifiers thing) {

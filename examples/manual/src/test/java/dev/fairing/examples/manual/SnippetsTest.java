@@ -46,7 +46,10 @@ class SnippetsTest {
             import jakarta.ws.rs.sse.*;
             import java.io.*;
             import java.nio.file.Files;
+            import java.time.Duration;
             import java.util.List;
+            import java.util.Optional;
+            import com.fasterxml.jackson.databind.*;
             %s
             class Snippet {
                 record AuditFilter() {}
@@ -57,6 +60,7 @@ class SnippetsTest {
                 io.dropwizard.core.setup.Environment environment;
                 javax.sql.DataSource pool;
                 java.nio.file.Path photo;
+                java.util.Map<String, String> sessions;
                 Object info;
                 Store store;
                 %s
@@ -64,7 +68,22 @@ class SnippetsTest {
             """;
 
     static List<Snippet> java() {
-        return Manual.snippets("java");
+        return Manual.snippets("java").stream()
+                .filter(snippet -> !isWholeClass(snippet))
+                .toList();
+    }
+
+    private static boolean isWholeClass(Snippet snippet) {
+        return snippet.text().startsWith("final class");
+    }
+
+    @Test
+    void theJwtLoginIsThatOfTheTestedExample() {
+        String source = Manual.read(
+                Repository.root().resolve("examples/orders/src/main/java/dev/fairing/examples/orders/JwtLogin.java"));
+        assertThat(Manual.snippets("java").stream().filter(SnippetsTest::isWholeClass))
+                .singleElement()
+                .satisfies(snippet -> assertThat(source).containsIgnoringWhitespaces(snippet.text()));
     }
 
     @ParameterizedTest
