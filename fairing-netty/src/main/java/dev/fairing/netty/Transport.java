@@ -1,5 +1,7 @@
 package dev.fairing.netty;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
 import dev.fairing.shaded.io.netty.channel.ChannelOption;
@@ -36,7 +38,13 @@ public final class Transport {
         return new SturdyLoops(threads, name, daemon, EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
     }
 
-    /** Repeats a task on a loop until it is cancelled, even after the task has thrown. */
+    /** Loads much of what a server will need, for a caller that has a thread to spare while it prepares something else. */
+public static void preload() {
+RequestDecoder.rehearse(new HttpLimits().fixed());
+loops(1, "fairing-preload", true).shutdownGracefully(0, 0, SECONDS).awaitUninterruptibly();
+}
+
+/** Repeats a task on a loop until it is cancelled, even after the task has thrown. */
     public static ScheduledFuture<?> repeat(EventExecutor loop, long millis, Runnable task) {
         return SturdyLoops.repeat(loop, millis, task);
     }

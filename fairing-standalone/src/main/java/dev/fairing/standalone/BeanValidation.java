@@ -1,5 +1,9 @@
 package dev.fairing.standalone;
 
+import org.hibernate.validator.HibernateValidatorConfiguration;
+
+import java.util.function.Supplier;
+
 import dev.fairing.core.application.Validation;
 import dev.fairing.core.linking.Checks;
 import dev.fairing.core.model.Hierarchy;
@@ -41,25 +45,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Links Bean Validation to the resource methods that have constraints. The others never meet the validator. */
 final class BeanValidation implements Validation {
-    private final ValidatorFactory factory;
-    private final Validator validator;
+private final Supplier<ValidatorFactory> factory;
 
-    BeanValidation(ValidatorFactory factory) {
-        this.factory = factory;
-        this.validator = factory.getValidator();
-    }
+BeanValidation(Supplier<ValidatorFactory> factory) { this.factory = factory; }
 
     static ValidatorFactory defaultFactory() {
-        return jakarta.validation.Validation.byProvider(HibernateValidator.class)
-                .configure()
-                .addValueExtractor(new StageValue())
-                .buildValidatorFactory();
-    }
+        HibernateValidatorConfiguration configuration = jakarta.validation.Validation.byProvider(HibernateValidator.class).configure().addValueExtractor(new StageValue());
+if (configuration.getBootstrapConfiguration().getMessageInterpolatorClassName() == null) {
+configuration.messageInterpolator(new LateMessages(configuration));
+}
+return configuration.buildValidatorFactory(); }
 
     @Override
     public Checks checksFor(ResourceMethod method, Problems problems) {
         try {
-            BeanDescriptor bean = validator.getConstraintsForClass(method.resourceClass());
+            BeanDescriptor bean = factory.get().getValidator().getConstraintsForClass(method.resourceClass());
             MethodDescriptor constraints = bean.getConstraintsForMethod(
                     method.handling().getName(), method.handling().getParameterTypes());
             if (constraints != null) {
@@ -95,7 +95,7 @@ final class BeanValidation implements Validation {
 
     private Checks.@Nullable OfArguments argumentCheck(
             ResourceMethod method, boolean parameters, @Nullable Validator ofResource) {
-        ExecutableValidator executables = validator.forExecutables();
+        ExecutableValidator executables = factory.get().getValidator().forExecutables();
         if (ofResource == null) {
             return parameters
                     ? (resource, arguments) -> report(
@@ -111,7 +111,8 @@ final class BeanValidation implements Validation {
 
     /** A constraint on a stage is meant for its value, and a {@code @Valid} on a Response for its entity. */
     private Checks.OfResult resultCheck(ResourceMethod method, MethodDescriptor constraints) {
-        ExecutableValidator executables = validator.forExecutables();
+Validator validator = factory.get().getValidator();
+ExecutableValidator executables = validator.forExecutables();
         boolean later = method.handling().getReturnType().isAssignableFrom(CompletableFuture.class)
                 && method.handling().getReturnType() != Object.class;
         boolean cascades = constraints.getReturnValueDescriptor().isCascaded();
@@ -153,7 +154,7 @@ final class BeanValidation implements Validation {
                 && skipped.size() == bean.getConstrainedProperties().size()) {
             return null;
         }
-        return factory.usingContext()
+        return factory.get().usingContext()
                 .traversableResolver(new Skipping(type, skipped))
                 .getValidator();
     }

@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
  * <p>It keeps the JVM alive until it is closed. When the JVM is told to stop, it closes itself.
  */
 public final class FairingServer implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(FairingServer.class);
+    
     private static final Duration WORKER_PATIENCE = Duration.ofSeconds(1);
 
     /** What {@link #close} does, the last started first. */
@@ -52,7 +52,8 @@ public final class FairingServer implements AutoCloseable {
     /** Empty until the start has succeeded, as they are still the caller's to close if it fails. */
     private final Deque<AutoCloseable> stopCallbacks = new ArrayDeque<>();
 
-    private boolean stopping;
+    private @Nullable ServerMeters meters;
+private boolean stopping;
     private volatile @Nullable String notServing = "The server is starting";
     private volatile Supplier<Optional<String>> transportFault = Optional::empty;
 
@@ -60,8 +61,11 @@ public final class FairingServer implements AutoCloseable {
         return new ServerBuilder();
     }
 
-    FairingServer(ServerBuilder settings, ApplicationHost application, @Nullable ApplicationHost adminApplication) {
-        metrics = settings.metrics != null ? settings.metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    /** It is no constant, since {@link #builder} would then set the log up before anything else could begin. */
+private static Logger log() { return LoggerFactory.getLogger(FairingServer.class); }
+
+FairingServer(ServerBuilder settings, PrometheusMeterRegistry metrics, ApplicationHost application, @Nullable ApplicationHost adminApplication) {
+        this.metrics = metrics;
         try {
             Workers workers = settings.virtualThreads
                     ? Workers.virtual(settings.maxWorkers, settings.maxQueuedRequests)
@@ -100,8 +104,9 @@ public final class FairingServer implements AutoCloseable {
         stops.push(() -> drain(drainDelay));
         Runtime.getRuntime().addShutdownHook(shutdownHook);
         notServing = null;
+if (meters != null) { HeadStart.inBackground(meters::addThoseOfTheJvm); }
         if (settings.served) {
-            LOG.info(
+            log().info(
                     "Serving on port {}{}:\n\n{}\n",
                     port,
                     (settings.admin ? ", admin on " + adminPort : "")
@@ -156,11 +161,13 @@ public final class FairingServer implements AutoCloseable {
             Workers applicationWorkers,
             @Nullable AccessLog log)
             throws IOException {
-        stops.push(ServerMeters.bind(metrics, applicationWorkers, log));
+        ServerMeters bound = new ServerMeters(metrics, applicationWorkers, log);
+meters = bound;
+stops.push(bound::close);
         return startSidePort(
                 "fairing-admin",
                 addressOf(settings.adminHost, settings.adminPort()),
-                Pages.ofAdminPort(health, metrics, vitals, application == null ? null : new Engine(application)));
+                Pages.ofAdminPort(health, bound::scrape, vitals, application == null ? null : new Engine(application)));
     }
 
     /** It has threads of its own, so that it answers while the application is overloaded or stuck. */
@@ -177,13 +184,13 @@ public final class FairingServer implements AutoCloseable {
         try {
             callback.close();
         } catch (Throwable failure) {
-            LOG.error("A stop callback failed", failure);
+            log().error("A stop callback failed", failure);
         }
     }
 
     private static void drain(Duration delay) {
         if (!delay.isZero()) {
-            LOG.info("No longer ready. Serving for {} ms more", delay.toMillis());
+            log().info("No longer ready. Serving for {} ms more", delay.toMillis());
             new CompletableFuture<Void>()
                     .completeOnTimeout(null, delay.toMillis(), MILLISECONDS)
                     .join();
@@ -227,7 +234,7 @@ public final class FairingServer implements AutoCloseable {
     }
 
     /** The registry behind {@code /metrics}, to which an application may add meters. */
-    public MeterRegistry metrics() {
+    public MeterRegistry metrics() { if (meters != null) { meters.addThoseOfTheJvm(); }
         return metrics;
     }
 
@@ -248,7 +255,7 @@ public final class FairingServer implements AutoCloseable {
         try {
             Runtime.getRuntime().removeShutdownHook(shutdownHook);
         } catch (IllegalStateException shuttingDown) {
-            LOG.info("Stopped");
+            log().info("Stopped");
         }
     }
 }

@@ -1,5 +1,9 @@
 package dev.fairing.standalone;
 
+import java.io.UncheckedIOException;
+
+import java.util.function.Supplier;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -48,19 +52,28 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes JSON with Jackson. A route keeps a copy that has its {@link ObjectReader} and writer ready. */
 @Produces({MediaType.APPLICATION_JSON, MediaType.WILDCARD})
 final class JsonProvider implements MessageBodyReader<Object>, MessageBodyWriter<Object>, Preparable {
-    private final ObjectMapper mapper;
-    private final @Nullable Integer maxDepth;
+    private final Supplier<ObjectMapper> mapper;
+private final @Nullable Integer maxDepth;
 
-    @Context
+@Context
     private @Nullable Providers providers;
 
     /** @param maxDepth null leaves each mapper its own limit */
-    JsonProvider(ObjectMapper mapper, @Nullable Integer maxDepth) {
+    JsonProvider(Supplier<ObjectMapper> mapper, @Nullable Integer maxDepth) {
         this.mapper = mapper;
         this.maxDepth = maxDepth;
     }
 
-    static ObjectMapper defaultMapper() {
+    private record Sample(long number, String text) {}
+
+/** The default mapper, which has written something once so that the first reply need not load its serializers. */
+static ObjectMapper rehearsedMapper() {
+ObjectMapper mapper = defaultMapper();
+try { mapper.writeValue(OutputStream.nullOutputStream(), new Sample(1, "a")); } catch (IOException e) { throw new UncheckedIOException(e); }
+return mapper;
+}
+
+private static ObjectMapper defaultMapper() {
         return new ObjectMapper()
                 .registerModules(new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule())
                 .registerModules(languageModules())
@@ -89,7 +102,7 @@ final class JsonProvider implements MessageBodyReader<Object>, MessageBodyWriter
     public Prepared prepare(Class<?> type, Type genericType, Annotation[] annotations, MediaType mediaType) {
         ContextResolver<ObjectMapper> resolver =
                 requireNonNull(providers).getContextResolver(ObjectMapper.class, mediaType);
-        ObjectMapper chosen = Objects.requireNonNullElse(resolver == null ? null : resolver.getContext(type), mapper);
+        ObjectMapper chosen = Objects.requireNonNullElseGet(resolver == null ? null : resolver.getContext(type), mapper);
         Class<?> view = Arrays.stream(annotations)
                 .flatMap(annotation ->
                         annotation instanceof JsonView views ? Arrays.stream(views.value()) : Stream.empty())

@@ -1,5 +1,10 @@
 package dev.fairing.standalone;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import jakarta.validation.ValidatorFactory;
+import java.util.function.Supplier;
+import static java.util.Objects.requireNonNull;
+
 import dev.fairing.core.application.ApplicationHost;
 import dev.fairing.core.application.RolePolicy;
 import dev.fairing.core.application.RolePolicy.Enforcer;
@@ -12,9 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Links the application of a builder, and the resources of its admin port, with what the server adds to them. */
 final class Linking {
-    private Linking() {}
+    private final ServerBuilder settings;
+private final Supplier<ObjectMapper> mapper;
+private final Supplier<ValidatorFactory> validators;
 
-    static ApplicationHost application(ServerBuilder settings) {
+/** Begins to make the mapper and the validator, unless the builder has been given them. */
+Linking(ServerBuilder settings) {
+this.settings = settings;
+ObjectMapper ownMapper = settings.objectMapper;
+ValidatorFactory ownValidators = settings.validatorFactory;
+this.mapper = ownMapper != null ? () -> ownMapper : HeadStart.of(JsonProvider::rehearsedMapper);
+// The others log, and SLF4J complains of that while another thread is setting it up.
+ApplicationLog.prepare(settings.jsonLogs);
+this.validators = ownValidators != null ? () -> ownValidators : HeadStart.of(BeanValidation::defaultFactory);
+}
+
+    ApplicationHost application() {
         List<Object> components = new ArrayList<>(settings.components);
         if (settings.tls != null && Transport.asksForCertificates(settings.tls)) {
             components.add(new ClientCertificates());
@@ -35,37 +53,33 @@ final class Linking {
         }
         Enforcer enforcer =
                 settings.enforcer == Enforcer.UNDECIDED && settings.login != null ? Enforcer.SERVER : settings.enforcer;
-        return link(
-                settings,
-                settings.application,
+        return link(settings.application,
                 components,
                 settings.rootPath,
                 new RolePolicy(enforcer, settings.login == null ? null : BearerFilter.SCHEME));
     }
 
     /** The login is the application port's alone. */
-    static @Nullable ApplicationHost admin(ServerBuilder settings) {
+    @Nullable ApplicationHost admin() {
         return settings.adminComponents.isEmpty()
                 ? null
-                : link(
-                        settings,
-                        new Application(),
+                : link(new Application(),
                         settings.adminComponents,
                         "/",
                         new RolePolicy(settings.enforcer, null));
     }
 
-    private static ApplicationHost link(
-            ServerBuilder settings, Application base, List<Object> components, String root, RolePolicy roles) {
+    private ApplicationHost link( Application base, List<Object> components, String root, RolePolicy roles) {
         List<Object> defaults = new ArrayList<>(DefaultMappers.all());
         defaults.add(new JsonProvider(
-                settings.objectMapper != null ? settings.objectMapper : JsonProvider.defaultMapper(),
+                mapper,
                 settings.maxJsonDepth));
         defaults.addAll(MoreEntities.providers());
-        BeanValidation validation = new BeanValidation(
-                settings.validatorFactory != null ? settings.validatorFactory : BeanValidation.defaultFactory());
-        return ApplicationHost.link(
+        BeanValidation validation = new BeanValidation(validators);
+        ApplicationHost linked = ApplicationHost.link(
                 base,
                 new ApplicationHost.Settings(components, defaults, validation, root, settings.bodyLimits(), roles));
-    }
+// If either cannot be made, the start fails, and not the first request.
+requireNonNull(mapper.get()); requireNonNull(validators.get());
+return linked; }
 }

@@ -1,5 +1,7 @@
 package dev.fairing.standalone;
 
+import java.util.function.Supplier;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fairing.core.exchange.ErrorReplies;
@@ -36,7 +38,7 @@ final class Pages implements ExchangeHandler {
 
     /** @param resources those that the application has registered on the admin port */
     static Pages ofAdminPort(
-            HealthPages health, PrometheusMeterRegistry metrics, Vitals vitals, @Nullable ExchangeHandler resources) {
+            HealthPages health, Supplier<String> metrics, Vitals vitals, @Nullable ExchangeHandler resources) {
         Map<String, Consumer<Exchange>> pages = new TreeMap<>();
         // Below /healthcheck, so that they take no path from an application's own admin resources.
         health.probes(true).forEach((path, page) -> pages.put("/healthcheck" + path, page));
@@ -44,7 +46,7 @@ final class Pages implements ExchangeHandler {
         pages.put(Vitals.PATH, exchange -> send(exchange, 200, "application/json", vitals.page()));
         pages.put(
                 "/metrics",
-                exchange -> send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape()));
+                exchange -> send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get()));
         pages.put("/ping", exchange -> send(exchange, 200, TEXT, "pong\n"));
         String index = String.join("\n", pages.keySet()) + "\n";
         pages.put("/", exchange -> send(exchange, 200, TEXT, index));

@@ -1,5 +1,8 @@
 package dev.fairing.standalone;
 
+import dev.fairing.netty.Transport;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -487,7 +490,7 @@ public final class ServerBuilder {
      * @throws java.io.UncheckedIOException if a port or the log's file cannot be opened
      */
     public FairingServer start() {
-        ApplicationLog.prepare(jsonLogs);
+        
         if (!admin && !adminComponents.isEmpty()) {
             throw new IllegalStateException("registerOnAdminPort and withoutAdminPort do not go together");
         }
@@ -500,7 +503,10 @@ public final class ServerBuilder {
             throw new IllegalStateException(
                     "proxyProtocol and forwardedHeaders need trustedProxies, as any client could otherwise pose as another");
         }
-        return new FairingServer(this, Linking.application(this), Linking.admin(this));
+        Linking linking = new Linking(this);
+HeadStart.inBackground(Transport::preload);
+PrometheusMeterRegistry registry = metrics != null ? metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+return new FairingServer(this, registry, linking.application(), linking.admin());
     }
 
     BodyLimits bodyLimits() {

@@ -1,5 +1,7 @@
 package dev.fairing.standalone;
 
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+
 import dev.fairing.netty.accesslog.AccessLog;
 import dev.fairing.netty.workers.Workers;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -14,10 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The meters of the JVM, the workers and the access log. */
 final class ServerMeters {
-    private ServerMeters() {}
+    private final PrometheusMeterRegistry registry;
+private @Nullable JvmGcMetrics collections;
+private boolean closed;
 
-    /** Returns what undoes it. */
-    static Runnable bind(MeterRegistry registry, Workers workers, @Nullable AccessLog log) {
+ServerMeters(PrometheusMeterRegistry registry, Workers workers, @Nullable AccessLog log) { this.registry = registry;
         Gauge.builder("fairing.workers.busy", workers::busy)
                 .description("Requests that hold a worker")
                 .register(registry);
@@ -29,9 +32,17 @@ final class ServerMeters {
                     .description("Lines that the access log has lost")
                     .register(registry);
         }
-        JvmGcMetrics collections = new JvmGcMetrics();
+        }
+
+/** These take a tenth of a second to load, so the server opens its ports first. A second call does nothing. */
+synchronized void addThoseOfTheJvm() {
+if (collections != null || closed) { return; }
+collections = new JvmGcMetrics();
         List.of(collections, new JvmMemoryMetrics(), new JvmThreadMetrics(), new ProcessorMetrics())
                 .forEach(binder -> binder.bindTo(registry));
-        return collections::close;
-    }
+        }
+
+String scrape() { addThoseOfTheJvm(); return registry.scrape(); }
+
+synchronized void close() { closed = true; if (collections != null) { collections.close(); } }
 }
