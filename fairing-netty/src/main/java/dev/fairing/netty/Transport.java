@@ -2,8 +2,10 @@ package dev.fairing.netty;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fairing.shaded.io.netty.bootstrap.ServerBootstrap;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
+import dev.fairing.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
 import dev.fairing.shaded.io.netty.channel.ChannelOption;
 import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
 import dev.fairing.shaded.io.netty.channel.epoll.Epoll;
@@ -39,12 +41,20 @@ public final class Transport {
     }
 
     /** Loads much of what a server will need, for a caller that has a thread to spare while it prepares something else. */
-public static void preload() {
-RequestDecoder.rehearse(new HttpLimits().fixed());
-loops(1, "fairing-preload", true).shutdownGracefully(0, 0, SECONDS).awaitUninterruptibly();
-}
+    public static void preload() {
+        RequestDecoder.rehearse(new HttpLimits().fixed());
+        EventLoopGroup loop = loops(1, "fairing-preload", true);
+        // The socket is never bound.
+        new ServerBootstrap()
+                .group(loop)
+                .channel(server())
+                .childHandler(new ChannelInboundHandlerAdapter())
+                .register()
+                .awaitUninterruptibly();
+        loop.shutdownGracefully(0, 0, SECONDS).awaitUninterruptibly();
+    }
 
-/** Repeats a task on a loop until it is cancelled, even after the task has thrown. */
+    /** Repeats a task on a loop until it is cancelled, even after the task has thrown. */
     public static ScheduledFuture<?> repeat(EventExecutor loop, long millis, Runnable task) {
         return SturdyLoops.repeat(loop, millis, task);
     }

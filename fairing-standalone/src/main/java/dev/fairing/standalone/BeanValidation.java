@@ -1,9 +1,5 @@
 package dev.fairing.standalone;
 
-import org.hibernate.validator.HibernateValidatorConfiguration;
-
-import java.util.function.Supplier;
-
 import dev.fairing.core.application.Validation;
 import dev.fairing.core.linking.Checks;
 import dev.fairing.core.model.Hierarchy;
@@ -39,22 +35,30 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.hibernate.validator.HibernateValidator;
+import org.hibernate.validator.HibernateValidatorConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /** Links Bean Validation to the resource methods that have constraints. The others never meet the validator. */
 final class BeanValidation implements Validation {
-private final Supplier<ValidatorFactory> factory;
+    private final Supplier<ValidatorFactory> factory;
 
-BeanValidation(Supplier<ValidatorFactory> factory) { this.factory = factory; }
+    BeanValidation(Supplier<ValidatorFactory> factory) {
+        this.factory = factory;
+    }
 
     static ValidatorFactory defaultFactory() {
-        HibernateValidatorConfiguration configuration = jakarta.validation.Validation.byProvider(HibernateValidator.class).configure().addValueExtractor(new StageValue());
-if (configuration.getBootstrapConfiguration().getMessageInterpolatorClassName() == null) {
-configuration.messageInterpolator(new LateMessages(configuration));
-}
-return configuration.buildValidatorFactory(); }
+        HibernateValidatorConfiguration configuration = jakarta.validation.Validation.byProvider(
+                        HibernateValidator.class)
+                .configure()
+                .addValueExtractor(new StageValue());
+        if (configuration.getBootstrapConfiguration().getMessageInterpolatorClassName() == null) {
+            configuration.messageInterpolator(new LateMessages(configuration));
+        }
+        return configuration.buildValidatorFactory();
+    }
 
     @Override
     public Checks checksFor(ResourceMethod method, Problems problems) {
@@ -111,8 +115,8 @@ return configuration.buildValidatorFactory(); }
 
     /** A constraint on a stage is meant for its value, and a {@code @Valid} on a Response for its entity. */
     private Checks.OfResult resultCheck(ResourceMethod method, MethodDescriptor constraints) {
-Validator validator = factory.get().getValidator();
-ExecutableValidator executables = validator.forExecutables();
+        Validator validator = factory.get().getValidator();
+        ExecutableValidator executables = validator.forExecutables();
         boolean later = method.handling().getReturnType().isAssignableFrom(CompletableFuture.class)
                 && method.handling().getReturnType() != Object.class;
         boolean cascades = constraints.getReturnValueDescriptor().isCascaded();
@@ -154,7 +158,8 @@ ExecutableValidator executables = validator.forExecutables();
                 && skipped.size() == bean.getConstrainedProperties().size()) {
             return null;
         }
-        return factory.get().usingContext()
+        return factory.get()
+                .usingContext()
                 .traversableResolver(new Skipping(type, skipped))
                 .getValidator();
     }

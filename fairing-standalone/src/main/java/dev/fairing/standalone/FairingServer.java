@@ -1,6 +1,7 @@
 package dev.fairing.standalone;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.core.application.ApplicationHost;
 import dev.fairing.core.engine.Engine;
@@ -12,7 +13,6 @@ import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.netty.vitals.Vitals;
 import dev.fairing.netty.workers.Workers;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
  * <p>It keeps the JVM alive until it is closed. When the JVM is told to stop, it closes itself.
  */
 public final class FairingServer implements AutoCloseable {
-    
+
     private static final Duration WORKER_PATIENCE = Duration.ofSeconds(1);
 
     /** What {@link #close} does, the last started first. */
@@ -53,7 +53,7 @@ public final class FairingServer implements AutoCloseable {
     private final Deque<AutoCloseable> stopCallbacks = new ArrayDeque<>();
 
     private @Nullable ServerMeters meters;
-private boolean stopping;
+    private boolean stopping;
     private volatile @Nullable String notServing = "The server is starting";
     private volatile Supplier<Optional<String>> transportFault = Optional::empty;
 
@@ -62,9 +62,15 @@ private boolean stopping;
     }
 
     /** It is no constant, since {@link #builder} would then set the log up before anything else could begin. */
-private static Logger log() { return LoggerFactory.getLogger(FairingServer.class); }
+    private static Logger log() {
+        return LoggerFactory.getLogger(FairingServer.class);
+    }
 
-FairingServer(ServerBuilder settings, PrometheusMeterRegistry metrics, ApplicationHost application, @Nullable ApplicationHost adminApplication) {
+    FairingServer(
+            ServerBuilder settings,
+            PrometheusMeterRegistry metrics,
+            ApplicationHost application,
+            @Nullable ApplicationHost adminApplication) {
         this.metrics = metrics;
         try {
             Workers workers = settings.virtualThreads
@@ -104,14 +110,17 @@ FairingServer(ServerBuilder settings, PrometheusMeterRegistry metrics, Applicati
         stops.push(() -> drain(drainDelay));
         Runtime.getRuntime().addShutdownHook(shutdownHook);
         notServing = null;
-if (meters != null) { HeadStart.inBackground(meters::addThoseOfTheJvm); }
+        if (meters != null) {
+            CompletableFuture.delayedExecutor(1, SECONDS, HeadStart::inBackground)
+                    .execute(meters::register);
+        }
         if (settings.served) {
             log().info(
-                    "Serving on port {}{}:\n\n{}\n",
-                    port,
-                    (settings.admin ? ", admin on " + adminPort : "")
-                            + (probePort >= 0 ? ", probes on " + probePort : ""),
-                    application.routeTable());
+                            "Serving on port {}{}:\n\n{}\n",
+                            port,
+                            (settings.admin ? ", admin on " + adminPort : "")
+                                    + (probePort >= 0 ? ", probes on " + probePort : ""),
+                            application.routeTable());
         }
     }
 
@@ -162,8 +171,8 @@ if (meters != null) { HeadStart.inBackground(meters::addThoseOfTheJvm); }
             @Nullable AccessLog log)
             throws IOException {
         ServerMeters bound = new ServerMeters(metrics, applicationWorkers, log);
-meters = bound;
-stops.push(bound::close);
+        meters = bound;
+        stops.push(bound::close);
         return startSidePort(
                 "fairing-admin",
                 addressOf(settings.adminHost, settings.adminPort()),
@@ -234,7 +243,10 @@ stops.push(bound::close);
     }
 
     /** The registry behind {@code /metrics}, to which an application may add meters. */
-    public MeterRegistry metrics() { if (meters != null) { meters.addThoseOfTheJvm(); }
+    public MeterRegistry metrics() {
+        if (meters != null) {
+            meters.register();
+        }
         return metrics;
     }
 

@@ -9,28 +9,32 @@ import java.util.function.Supplier;
  * the validator and Netty can load theirs side by side.
  */
 final class HeadStart<T> implements Supplier<T> {
-private final CompletableFuture<T> result;
+    private final CompletableFuture<T> result;
 
-private HeadStart(CompletableFuture<T> result) { this.result = result; }
+    private HeadStart(CompletableFuture<T> result) {
+        this.result = result;
+    }
 
-static <T> HeadStart<T> of(Supplier<T> work) {
-return new HeadStart<>(CompletableFuture.supplyAsync(work, HeadStart::inBackground));
-}
+    static <T> HeadStart<T> of(Supplier<T> work) {
+        return new HeadStart<>(CompletableFuture.supplyAsync(work, HeadStart::inBackground));
+    }
 
-static void inBackground(Runnable work) {
-Thread thread = new Thread(work, "fairing-start");
-thread.setDaemon(true);
-thread.start();
-}
+    static void inBackground(Runnable work) {
+        Thread thread = new Thread(work, "fairing-start");
+        thread.setDaemon(true);
+        thread.start();
+    }
 
-/** Waits for the work, and throws what that has thrown. */
-@Override
-public T get() {
-try {
-return result.join();
-} catch (CompletionException e) {
-if (e.getCause() instanceof Error error) { throw error; }
-throw e.getCause() instanceof RuntimeException failure ? failure : e;
-}
-}
+    /** Waits for the work, and throws what that has thrown. */
+    @Override
+    public T get() {
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
+    }
 }

@@ -1,9 +1,5 @@
 package dev.fairing.standalone;
 
-import java.io.UncheckedIOException;
-
-import java.util.function.Supplier;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -37,6 +33,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -46,6 +43,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,9 +51,9 @@ import org.jspecify.annotations.Nullable;
 @Produces({MediaType.APPLICATION_JSON, MediaType.WILDCARD})
 final class JsonProvider implements MessageBodyReader<Object>, MessageBodyWriter<Object>, Preparable {
     private final Supplier<ObjectMapper> mapper;
-private final @Nullable Integer maxDepth;
+    private final @Nullable Integer maxDepth;
 
-@Context
+    @Context
     private @Nullable Providers providers;
 
     /** @param maxDepth null leaves each mapper its own limit */
@@ -66,14 +64,18 @@ private final @Nullable Integer maxDepth;
 
     private record Sample(long number, String text) {}
 
-/** The default mapper, which has written something once so that the first reply need not load its serializers. */
-static ObjectMapper rehearsedMapper() {
-ObjectMapper mapper = defaultMapper();
-try { mapper.writeValue(OutputStream.nullOutputStream(), new Sample(1, "a")); } catch (IOException e) { throw new UncheckedIOException(e); }
-return mapper;
-}
+    /** The default mapper, which has written something once so that the first reply need not load its serializers. */
+    static ObjectMapper rehearsedMapper() {
+        ObjectMapper mapper = defaultMapper();
+        try {
+            mapper.writeValue(OutputStream.nullOutputStream(), new Sample(1, "a"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return mapper;
+    }
 
-private static ObjectMapper defaultMapper() {
+    private static ObjectMapper defaultMapper() {
         return new ObjectMapper()
                 .registerModules(new Jdk8Module(), new JavaTimeModule(), new ParameterNamesModule())
                 .registerModules(languageModules())
@@ -102,7 +104,8 @@ private static ObjectMapper defaultMapper() {
     public Prepared prepare(Class<?> type, Type genericType, Annotation[] annotations, MediaType mediaType) {
         ContextResolver<ObjectMapper> resolver =
                 requireNonNull(providers).getContextResolver(ObjectMapper.class, mediaType);
-        ObjectMapper chosen = Objects.requireNonNullElseGet(resolver == null ? null : resolver.getContext(type), mapper);
+        ObjectMapper chosen =
+                Objects.requireNonNullElseGet(resolver == null ? null : resolver.getContext(type), mapper);
         Class<?> view = Arrays.stream(annotations)
                 .flatMap(annotation ->
                         annotation instanceof JsonView views ? Arrays.stream(views.value()) : Stream.empty())

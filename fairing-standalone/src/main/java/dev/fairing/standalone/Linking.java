@@ -1,36 +1,36 @@
 package dev.fairing.standalone;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import jakarta.validation.ValidatorFactory;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairing.core.application.ApplicationHost;
 import dev.fairing.core.application.RolePolicy;
 import dev.fairing.core.application.RolePolicy.Enforcer;
 import dev.fairing.netty.Transport;
 import dev.fairing.standalone.entities.MoreEntities;
+import jakarta.validation.ValidatorFactory;
 import jakarta.ws.rs.core.Application;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Links the application of a builder, and the resources of its admin port, with what the server adds to them. */
 final class Linking {
     private final ServerBuilder settings;
-private final Supplier<ObjectMapper> mapper;
-private final Supplier<ValidatorFactory> validators;
+    private final Supplier<ObjectMapper> mapper;
+    private final Supplier<ValidatorFactory> validators;
 
-/** Begins to make the mapper and the validator, unless the builder has been given them. */
-Linking(ServerBuilder settings) {
-this.settings = settings;
-ObjectMapper ownMapper = settings.objectMapper;
-ValidatorFactory ownValidators = settings.validatorFactory;
-this.mapper = ownMapper != null ? () -> ownMapper : HeadStart.of(JsonProvider::rehearsedMapper);
-// The others log, and SLF4J complains of that while another thread is setting it up.
-ApplicationLog.prepare(settings.jsonLogs);
-this.validators = ownValidators != null ? () -> ownValidators : HeadStart.of(BeanValidation::defaultFactory);
-}
+    /** Begins to make the mapper and the validator, unless the builder has been given them. */
+    Linking(ServerBuilder settings) {
+        this.settings = settings;
+        ObjectMapper ownMapper = settings.objectMapper;
+        ValidatorFactory ownValidators = settings.validatorFactory;
+        this.mapper = ownMapper != null ? () -> ownMapper : HeadStart.of(JsonProvider::rehearsedMapper);
+        // The others log, and SLF4J complains of that while another thread is setting it up.
+        ApplicationLog.prepare(settings.jsonLogs);
+        this.validators = ownValidators != null ? () -> ownValidators : HeadStart.of(BeanValidation::defaultFactory);
+    }
 
     ApplicationHost application() {
         List<Object> components = new ArrayList<>(settings.components);
@@ -53,33 +53,32 @@ this.validators = ownValidators != null ? () -> ownValidators : HeadStart.of(Bea
         }
         Enforcer enforcer =
                 settings.enforcer == Enforcer.UNDECIDED && settings.login != null ? Enforcer.SERVER : settings.enforcer;
-        return link(settings.application,
+        return link(
+                settings.application,
                 components,
                 settings.rootPath,
                 new RolePolicy(enforcer, settings.login == null ? null : BearerFilter.SCHEME));
     }
 
     /** The login is the application port's alone. */
-    @Nullable ApplicationHost admin() {
+    @Nullable
+    ApplicationHost admin() {
         return settings.adminComponents.isEmpty()
                 ? null
-                : link(new Application(),
-                        settings.adminComponents,
-                        "/",
-                        new RolePolicy(settings.enforcer, null));
+                : link(new Application(), settings.adminComponents, "/", new RolePolicy(settings.enforcer, null));
     }
 
-    private ApplicationHost link( Application base, List<Object> components, String root, RolePolicy roles) {
+    private ApplicationHost link(Application base, List<Object> components, String root, RolePolicy roles) {
         List<Object> defaults = new ArrayList<>(DefaultMappers.all());
-        defaults.add(new JsonProvider(
-                mapper,
-                settings.maxJsonDepth));
+        defaults.add(new JsonProvider(mapper, settings.maxJsonDepth));
         defaults.addAll(MoreEntities.providers());
         BeanValidation validation = new BeanValidation(validators);
         ApplicationHost linked = ApplicationHost.link(
                 base,
                 new ApplicationHost.Settings(components, defaults, validation, root, settings.bodyLimits(), roles));
-// If either cannot be made, the start fails, and not the first request.
-requireNonNull(mapper.get()); requireNonNull(validators.get());
-return linked; }
+        // If either cannot be made, the start fails, and not the first request.
+        requireNonNull(mapper.get());
+        requireNonNull(validators.get());
+        return linked;
+    }
 }

@@ -1,7 +1,5 @@
 package dev.fairing.standalone;
 
-import java.util.function.Supplier;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fairing.core.exchange.ErrorReplies;
@@ -9,10 +7,10 @@ import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.netty.vitals.Vitals;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,8 +43,7 @@ final class Pages implements ExchangeHandler {
         pages.put("/healthcheck", health::healthCheck);
         pages.put(Vitals.PATH, exchange -> send(exchange, 200, "application/json", vitals.page()));
         pages.put(
-                "/metrics",
-                exchange -> send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get()));
+                "/metrics", exchange -> send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get()));
         pages.put("/ping", exchange -> send(exchange, 200, TEXT, "pong\n"));
         String index = String.join("\n", pages.keySet()) + "\n";
         pages.put("/", exchange -> send(exchange, 200, TEXT, index));

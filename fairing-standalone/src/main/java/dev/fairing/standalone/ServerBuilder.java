@@ -1,8 +1,5 @@
 package dev.fairing.standalone;
 
-import dev.fairing.netty.Transport;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -11,9 +8,11 @@ import dev.fairing.core.request.BodyLimits;
 import dev.fairing.netty.HttpLimits;
 import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.Tls;
+import dev.fairing.netty.Transport;
 import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.standalone.reception.Forwarding;
 import dev.fairing.standalone.reception.Networks;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.validation.ValidatorFactory;
 import jakarta.ws.rs.core.Application;
@@ -490,7 +489,7 @@ public final class ServerBuilder {
      * @throws java.io.UncheckedIOException if a port or the log's file cannot be opened
      */
     public FairingServer start() {
-        
+
         if (!admin && !adminComponents.isEmpty()) {
             throw new IllegalStateException("registerOnAdminPort and withoutAdminPort do not go together");
         }
@@ -504,9 +503,10 @@ public final class ServerBuilder {
                     "proxyProtocol and forwardedHeaders need trustedProxies, as any client could otherwise pose as another");
         }
         Linking linking = new Linking(this);
-HeadStart.inBackground(Transport::preload);
-PrometheusMeterRegistry registry = metrics != null ? metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-return new FairingServer(this, registry, linking.application(), linking.admin());
+        HeadStart.inBackground(Transport::preload);
+        PrometheusMeterRegistry registry =
+                metrics != null ? metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        return new FairingServer(this, registry, linking.application(), linking.admin());
     }
 
     BodyLimits bodyLimits() {
