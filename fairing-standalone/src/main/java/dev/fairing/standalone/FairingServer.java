@@ -1,7 +1,6 @@
 package dev.fairing.standalone;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.core.application.ApplicationHost;
 import dev.fairing.core.engine.Engine;
@@ -13,7 +12,6 @@ import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.netty.vitals.Vitals;
 import dev.fairing.netty.workers.Workers;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -44,7 +42,7 @@ public final class FairingServer implements AutoCloseable {
     private final Deque<Runnable> stops = new ArrayDeque<>();
 
     private final Thread shutdownHook = new Thread(this::close, "fairing-shutdown");
-    private final PrometheusMeterRegistry metrics;
+    private final ServerMeters meters;
     private final Vitals vitals = new Vitals();
     private final int port;
     private final int adminPort;
@@ -52,7 +50,6 @@ public final class FairingServer implements AutoCloseable {
     /** Empty until the start has succeeded, as they are still the caller's to close if it fails. */
     private final Deque<AutoCloseable> stopCallbacks = new ArrayDeque<>();
 
-    private @Nullable ServerMeters meters;
     private boolean stopping;
     private volatile @Nullable String notServing = "The server is starting";
     private volatile Supplier<Optional<String>> transportFault = Optional::empty;
@@ -66,12 +63,8 @@ public final class FairingServer implements AutoCloseable {
         return LoggerFactory.getLogger(FairingServer.class);
     }
 
-    FairingServer(
-            ServerBuilder settings,
-            PrometheusMeterRegistry metrics,
-            ApplicationHost application,
-            @Nullable ApplicationHost adminApplication) {
-        this.metrics = metrics;
+    FairingServer(ServerBuilder settings, ApplicationHost application, @Nullable ApplicationHost adminApplication) {
+
         try {
             Workers workers = settings.virtualThreads
                     ? Workers.virtual(settings.maxWorkers, settings.maxQueuedRequests)
@@ -84,6 +77,8 @@ public final class FairingServer implements AutoCloseable {
             if (log != null) {
                 stops.push(log::close);
             }
+            meters = new ServerMeters(settings, workers, log);
+            stops.push(meters::close);
             HealthPages health = new HealthPages(
                     settings,
                     new HealthPages.Own(
@@ -91,7 +86,7 @@ public final class FairingServer implements AutoCloseable {
                             () -> transportFault.get(),
                             log == null ? null : log::fault));
             stops.push(health::close);
-            adminPort = settings.admin ? startAdmin(settings, adminApplication, health, workers, log) : -1;
+            adminPort = settings.admin ? startAdmin(settings, adminApplication, health) : -1;
             probePort = settings.probePort == null
                     ? -1
                     : startSidePort(
@@ -110,10 +105,7 @@ public final class FairingServer implements AutoCloseable {
         stops.push(() -> drain(drainDelay));
         Runtime.getRuntime().addShutdownHook(shutdownHook);
         notServing = null;
-        if (meters != null) {
-            CompletableFuture.delayedExecutor(1, SECONDS, HeadStart::inBackground)
-                    .execute(meters::register);
-        }
+        meters.loadSoon();
         if (settings.served) {
             log().info(
                             "Serving on port {}{}:\n\n{}\n",
@@ -127,9 +119,9 @@ public final class FairingServer implements AutoCloseable {
     private int startApplication(
             ServerBuilder settings, ApplicationHost application, Workers workers, @Nullable AccessLog log)
             throws IOException {
-        ExchangeListener timers = new RequestTimers(metrics);
+
         ExchangeListener listener = exchange -> {
-            timers.onFinished(exchange);
+            meters.onFinished(exchange);
             vitals.onFinished(exchange);
             if (log != null) {
                 log.onFinished(exchange);
@@ -163,20 +155,17 @@ public final class FairingServer implements AutoCloseable {
         return host == null ? new InetSocketAddress(port) : new InetSocketAddress(host, port);
     }
 
-    private int startAdmin(
-            ServerBuilder settings,
-            @Nullable ApplicationHost application,
-            HealthPages health,
-            Workers applicationWorkers,
-            @Nullable AccessLog log)
+    private int startAdmin(ServerBuilder settings, @Nullable ApplicationHost application, HealthPages health)
             throws IOException {
-        ServerMeters bound = new ServerMeters(metrics, applicationWorkers, log);
-        meters = bound;
-        stops.push(bound::close);
+
         return startSidePort(
                 "fairing-admin",
                 addressOf(settings.adminHost, settings.adminPort()),
-                Pages.ofAdminPort(health, bound::scrape, vitals, application == null ? null : new Engine(application)));
+                Pages.ofAdminPort(
+                        health,
+                        () -> meters.registry().scrape(),
+                        vitals,
+                        application == null ? null : new Engine(application)));
     }
 
     /** It has threads of its own, so that it answers while the application is overloaded or stuck. */
@@ -244,10 +233,7 @@ public final class FairingServer implements AutoCloseable {
 
     /** The registry behind {@code /metrics}, to which an application may add meters. */
     public MeterRegistry metrics() {
-        if (meters != null) {
-            meters.register();
-        }
-        return metrics;
+        return meters.registry();
     }
 
     /**

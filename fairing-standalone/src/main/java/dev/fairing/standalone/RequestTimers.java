@@ -1,7 +1,5 @@
 package dev.fairing.standalone;
 
-import dev.fairing.core.exchange.ExchangeListener;
-import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.core.exchange.RouteName;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -11,9 +9,10 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** A latency histogram for each route and status. No label holds a client's text, so their number is bounded. */
-final class RequestTimers implements ExchangeListener {
+final class RequestTimers {
     private static final RouteName UNMATCHED = new RouteName("*", "unmatched");
     private static final Duration[] BUCKETS = LongStream.of(
                     100,
@@ -45,14 +44,13 @@ final class RequestTimers implements ExchangeListener {
         this.registry = registry;
     }
 
-    @Override
-    public void onFinished(FinishedExchange exchange) {
-        Labels labels = new Labels(Objects.requireNonNullElse(exchange.route(), UNMATCHED), exchange.status());
+    void record(@Nullable RouteName route, int status, long nanos) {
+        Labels labels = new Labels(Objects.requireNonNullElse(route, UNMATCHED), status);
         Timer timer = timers.get(labels);
         if (timer == null) {
             timer = timers.computeIfAbsent(labels, this::register);
         }
-        timer.record(exchange.durationNanos(), TimeUnit.NANOSECONDS);
+        timer.record(nanos, TimeUnit.NANOSECONDS);
     }
 
     private Timer register(Labels labels) {

@@ -12,7 +12,6 @@ import dev.fairing.netty.Transport;
 import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.standalone.reception.Forwarding;
 import dev.fairing.standalone.reception.Networks;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.validation.ValidatorFactory;
 import jakarta.ws.rs.core.Application;
@@ -504,9 +503,8 @@ public final class ServerBuilder {
         }
         Linking linking = new Linking(this);
         HeadStart.inBackground(Transport::preload);
-        PrometheusMeterRegistry registry =
-                metrics != null ? metrics : new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        return new FairingServer(this, registry, linking.application(), linking.admin());
+
+        return new FairingServer(this, linking.application(), linking.admin());
     }
 
     BodyLimits bodyLimits() {

@@ -125,6 +125,29 @@ class ProbesTest extends ServerTest {
     }
 
     @Test
+    void requestsThatEndBeforeAndWhileTheMetricsLoadAreAllTimed() {
+        serve(new Slow());
+        List<CompletableFuture<Void>> clients = IntStream.range(0, 4)
+                .mapToObj(n -> CompletableFuture.runAsync(
+                        () -> {
+                            try (RawClient client = new RawClient(server.port())) {
+                                for (int i = 0; i < 500; i++) {
+                                    client.send(RawClient.request("GET /", null))
+                                            .read();
+                                    if (n == 0 && i == 100) {
+                                        server.metrics();
+                                    }
+                                }
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList();
+        clients.forEach(CompletableFuture::join);
+        server.close();
+        assertThat(server.metrics().get("http.server.requests").timer().count()).isEqualTo(2_000);
+    }
+
+    @Test
     void aStopFailsReadinessServesOnAndRunsTheCallbacksLast() {
         builder.probePort(0)
                 .drainDelay(Duration.ofSeconds(2))
