@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.NetworkConnector;
 import org.eclipse.jetty.server.Server;
@@ -58,13 +59,18 @@ final class TrialCopy {
     /** Tells the command that the bundle is here, and ends this JVM if the command is killed and cannot do that itself. */
     @SuppressWarnings("FutureReturnValueIgnored")
     static void announce() {
-        new TrialCopy().write("pid", Long.toString(ProcessHandle.current().pid()));
+        TrialCopy copy = new TrialCopy();
+        copy.write("pid", Long.toString(ProcessHandle.current().pid()));
         ProcessHandle.of(Long.parseLong(variable("FAIRING_TRIAL_PARENT")))
                 .orElseThrow(
                         () -> new IllegalStateException(
                                 "The process of fairing trial is not in sight. It must run the service on its own machine, outside a container."))
                 .onExit()
-                .thenRun(() -> System.exit(1));
+                .thenRun(() -> {
+                    Stream.of("pid", "started.json", "")
+                            .forEach(file -> copy.folder.resolve(file).toFile().delete());
+                    System.exit(1);
+                });
     }
 
     static void prepare(Configuration configuration, Environment environment) {

@@ -3,14 +3,12 @@ package dev.fairing.netty;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.fairing.core.exchange.ResponseHead;
+import dev.fairing.netty.accesslog.EnglishDates;
 import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import dev.fairing.shaded.io.netty.buffer.ByteBufAllocator;
 import dev.fairing.shaded.io.netty.handler.codec.http.HttpResponseStatus;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the heads of replies for one event loop, with each status line and each second's date encoded once. */
@@ -18,9 +16,6 @@ final class HeadEncoder {
 
     static final long CHUNKED = -2;
 
-    private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern(
-                    "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
-            .withZone(ZoneOffset.UTC);
     private static final byte[] CONTENT_LENGTH = bytes("Content-Length: ");
     private static final byte[] TRANSFER_CHUNKED = bytes("Transfer-Encoding: chunked\r\n");
     private static final byte[] CLOSE = bytes("Connection: close\r\n");
@@ -94,7 +89,7 @@ final class HeadEncoder {
         long second = System.currentTimeMillis() / 1000;
         if (second != dateSecond) {
             dateSecond = second;
-            date = DATE.format(Instant.ofEpochSecond(second));
+            date = EnglishDates.HTTP.format(Instant.ofEpochSecond(second));
             dateLine = bytes("Date: " + date + "\r\n");
         }
         return date;

@@ -231,7 +231,10 @@ final class SpeedReport {
                                 .map(layer -> new Profile.Share(
                                         layer.layer(), layer.share() * (1 - profile.kernelShare()), layer.hottest())))
                 .sorted(Comparator.comparingDouble(Profile.Share::share).reversed())
-                .forEach(layer -> rows.add(List.of(layer.layer(), Figures.percent(layer.share()), layer.hottest())));
+                .forEach(layer -> rows.add(List.of(
+                        layer.layer(),
+                        layer.share() < 0.01 ? "under 1%" : Figures.percent(layer.share()),
+                        layer.hottest())));
         document.add(new Document.Table(rows, column -> column != 1));
     }
 }

@@ -3,6 +3,7 @@ package dev.fairing.load.trial;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.load.http.Client;
+import dev.fairing.load.mix.Check;
 import dev.fairing.load.mix.Mix;
 import dev.fairing.load.mix.Secrets;
 import dev.fairing.load.mix.Source;
@@ -12,6 +13,7 @@ import dev.fairing.load.verify.Verification;
 import dev.fairing.load.verify.Verifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -106,7 +108,7 @@ public final class Trial {
         try {
             if (replies.compared() > 0 && replies.stoppedBy() == null) {
                 speeds = measure(
-                        source.toMix(entry -> options.repeatWrites || !entry.writes()),
+                        withoutFailures(source.toMix(entry -> options.repeatWrites || !entry.writes()), replies),
                         stock,
                         toStock,
                         connector,
@@ -126,6 +128,18 @@ public final class Trial {
             }
         }
         return new Result(replies, routes, speeds, notes, interrupt.isDone());
+    }
+
+    /** Dropwizard's request log also has the admin port's requests, such as health checks, which would be measured as 404s. */
+    private Mix withoutFailures(Mix mix, Verification replies) {
+        Set<String> failing = Set.copyOf(replies.onlyErrors());
+        Mix rest = mix.toMix(
+                entry -> !entry.check().equals(Check.USUAL) || !failing.contains(secrets.maskFields(entry.name())));
+        if (rest.entries().isEmpty() || rest.entries().size() == mix.entries().size()) {
+            return mix;
+        }
+        notes.add("Requests that should succeed, but only ever got errors, were left out of the measuring.");
+        return rest;
     }
 
     private List<Route> routesOf(Copy connector) {

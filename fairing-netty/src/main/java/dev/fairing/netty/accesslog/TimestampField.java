@@ -29,9 +29,8 @@ final class TimestampField implements Field {
     /** Takes the options of {@code %t{format,zone,locale}}, any number of which may be left off the end. */
     static TimestampField of(List<String> options, ZoneId defaultZone) {
         if (options.isEmpty()) {
-            // The common log format has English month names in every locale.
-            return new TimestampField(
-                    DateTimeFormatter.ofPattern(COMMON_LOG_FORMAT, Locale.US).withZone(defaultZone));
+
+            return new TimestampField(EnglishDates.COMMON_LOG.withZone(defaultZone));
         }
         ZoneId zone = options.size() > 1 ? zone(options.get(1)) : defaultZone;
         Locale locale = options.size() > 2 ? Locale.forLanguageTag(options.get(2)) : Locale.getDefault();

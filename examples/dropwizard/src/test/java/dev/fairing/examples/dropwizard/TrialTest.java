@@ -104,18 +104,23 @@ class TrialTest {
                     "config.yml",
                     "server:\n  applicationContextPath: /shop\n  adminContextPath: /ops\n  applicationConnectors: [{type: http, port: %d, useServerHeader: true}]\n  adminConnectors: [{type: http, port: %<d}]"
                             .formatted(taken.getLocalPort()));
-            start("--mix " + file("mix.yml", "- path: /shop/price") + " " + BRIEFLY, PlantedApplication.class, config);
+            start(
+                    "--mix " + file("mix.yml", "[path: /shop/price, path: /healthcheck]") + " " + BRIEFLY,
+                    PlantedApplication.class,
+                    config);
             assertThat(finish(1))
                     .contains(
                             "The replies differ",
                             "$.price differs",
                             "/shop/price",
                             "$.work (varies",
+                            "Only errors were compared for GET /healthcheck",
+                            "left out of the measuring",
                             "No request reached 1 of 2 routes",
                             "What to change for a faster lane",
                             "PlantedApplication$Shop.price")
                     .containsPattern("GET /shop/legacy +jersey +not reached")
-                    .doesNotContain("header server");
+                    .doesNotContain("header server", "requests failed");
         }
     }
 
