@@ -3,6 +3,7 @@ package dev.fairing.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fairing.testkit.Browser;
 import dev.fairing.testkit.RawClient;
 import java.io.IOException;
 import java.io.InputStream;

@@ -41,6 +41,7 @@ public final class Transport {
     }
 
     /** Loads much of what a server will need, for a caller that has a thread to spare while it prepares something else. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     public static void preload() {
         RequestDecoder.rehearse(new HttpLimits().fixed());
         EventLoopGroup loop = loops(1, "fairing-preload", true);

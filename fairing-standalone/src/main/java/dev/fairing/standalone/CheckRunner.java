@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Runs health checks, each on a thread of its own and with a timeout. A check runs once at a time, and whoever asks
@@ -55,17 +56,19 @@ final class CheckRunner implements AutoCloseable {
         if (earlier != null) {
             return earlier;
         }
+        AtomicBoolean returned = new AtomicBoolean();
         try {
             Future<?> task = threads.submit(() -> {
                 Optional<String> timedOut = Optional.of("It has not returned within " + timeout.toMillis() + " ms");
                 result.completeOnTimeout(timedOut, timeout.toNanos(), NANOSECONDS);
                 Optional<String> fault = faultOf(requireNonNull(checks.get(name)));
+                returned.set(true);
                 running.remove(name);
                 result.complete(fault);
             });
             // After a timeout, an interrupt frees a check that waits for a lock or a pool.
             result.thenRun(() -> {
-                if (result.equals(running.get(name))) {
+                if (!returned.get()) {
                     task.cancel(true);
                 }
             });

@@ -81,7 +81,7 @@ final class OpenApiDocument {
         }
         // Swagger has one list of converters for the whole JVM.
         ModelConverter naming = new ModelResolver(mapper.copy());
-        synchronized (ModelConverters.class) {
+        synchronized (OpenApiDocument.class) {
             ModelConverters.getInstance().addConverter(naming);
             try {
                 return new Reader(start).read(classes);

@@ -18,6 +18,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -107,7 +108,7 @@ class ProbesTest extends ServerTest {
         try (CheckRunner runner = new CheckRunner(
                 Map.of("alone", () -> {
                     assertThat(inside.incrementAndGet()).isOne();
-                    Thread.yield();
+                    LockSupport.parkNanos(1_000);
                     inside.decrementAndGet();
                 }),
                 Duration.ofMinutes(1))) {

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 
 /** A set of IP addresses, given as single ones or as ranges such as {@code 10.0.0.0/8}. No name is ever looked up. */
 public final class Networks {
+    @SuppressWarnings("ArrayRecordComponent")
     private record Range(byte[] first, int bits) {
         boolean contains(byte[] address) {
             if (address.length != first.length || !Arrays.equals(address, 0, bits / 8, first, 0, bits / 8)) {

@@ -32,6 +32,7 @@ public final class ServerSpans implements Reception {
 
     private static final TextMapGetter<WireExchange> HEADERS = new TextMapGetter<>() {
         @Override
+        @SuppressWarnings("deprecation") // Earlier versions of the API, and some propagators, need it.
         public Iterable<String> keys(WireExchange exchange) {
             Set<String> names = new LinkedHashSet<>();
             exchange.forEachHeader((name, value) -> names.add(name.toLowerCase(Locale.ROOT)));
