@@ -13,6 +13,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.Date;
@@ -22,7 +23,7 @@ import java.util.function.UnaryOperator;
 /** Signs tokens, and serves its key set on loopback. Any other path is an empty page, from which a browser can call. */
 final class Issuer implements AutoCloseable {
     private final RSAKey key = new RSAKeyGenerator(2048).keyID("one").generate();
-    private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
     Issuer() throws IOException, JOSEException {
         server.createContext("/", exchange -> {
