@@ -87,6 +87,6 @@ class ChangeLogTest {
             tokens.send(reduce("tickets", 2).withId("order-17")).join();
         }
         assertThat(Files.readString(file))
-                .endsWith(Manual.snippets("json").get(0).text().replaceFirst(".*?Z", "Z"));
+                .endsWith(Manual.snippet("tokens.md", "json").text().replaceFirst(".*?Z", "Z"));
     }
 }
