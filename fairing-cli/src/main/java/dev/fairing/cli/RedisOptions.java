@@ -24,11 +24,20 @@ final class RedisOptions {
             description = "A file that holds the Sentinels' own password.")
     private @Nullable Path sentinelPassword;
 
+    @Option(names = "--sentinel-user", paramLabel = "NAME", description = "The Sentinels' user who has that password.")
+    private @Nullable String sentinelUser;
+
     @Option(
             names = "--redis-cacert",
             paramLabel = "FILE",
             description = "A PEM file of the certificates by which to trust Redis.")
     private @Nullable Path authorities;
+
+    @Option(names = "--redis-cert", paramLabel = "FILE", description = "A PEM certificate chain to show to Redis.")
+    private @Nullable Path certificates;
+
+    @Option(names = "--redis-key", paramLabel = "FILE", description = "Its PEM key.")
+    private @Nullable Path key;
 
     @Option(
             names = "--wait-for-replicas",
@@ -49,5 +58,11 @@ final class RedisOptions {
         Optional.ofNullable(password).map(TextFiles::secret).ifPresent(service::redisPassword);
         Optional.ofNullable(sentinelPassword).map(TextFiles::secret).ifPresent(service::sentinelPassword);
         Optional.ofNullable(authorities).ifPresent(service::redisAuthorities);
+        Optional.ofNullable(sentinelUser).ifPresent(service::sentinelUser);
+        if (certificates != null && key != null) {
+            service.redisCertificate(certificates, key);
+        } else if (certificates != null || key != null) {
+            throw new IllegalArgumentException("--redis-cert and --redis-key go together");
+        }
     }
 }

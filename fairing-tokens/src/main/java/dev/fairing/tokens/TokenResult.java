@@ -1,50 +1,39 @@
 package dev.fairing.tokens;
 
+import dev.fairing.tokens.stock.Answer;
+
 /** The answer to a request. Immutable. */
 public final class TokenResult {
-    static final long NO_COUNT = -1;
+    private final TokenRequest request;
+    private final Answer answer;
 
-    final TokenRequest request;
-    private final Outcome outcome;
-    private final long remaining;
-    private final boolean replayed;
-    private final String message;
-
-    TokenResult(TokenRequest request, Outcome outcome, long remaining, boolean replayed, String message) {
+    TokenResult(TokenRequest request, Answer answer) {
         this.request = request;
-        this.outcome = outcome;
-        this.remaining = remaining;
-        this.replayed = replayed;
-        this.message = message;
-    }
-
-    /** For a request that the stock has not answered. */
-    static TokenResult failed(TokenRequest request, Outcome outcome, String message) {
-        return new TokenResult(request, outcome, NO_COUNT, false, message);
+        this.answer = answer;
     }
 
     public Outcome outcome() {
-        return outcome;
+        return answer.outcome();
     }
 
     /** Whether the outcome is {@link Outcome#GRANTED}. False does not mean sold out. */
     public boolean granted() {
-        return outcome == Outcome.GRANTED;
+        return answer.granted();
     }
 
     /** How many tokens could be taken right after the request, or -1 if there is no stock or that is not known. */
     public long remaining() {
-        return remaining;
+        return answer.remaining();
     }
 
     /** Whether this is the recorded result of an earlier attempt with the same id. */
     public boolean replayed() {
-        return replayed;
+        return answer.replayed();
     }
 
     /** Why, for people. Empty if it was granted or sold out. */
     public String message() {
-        return message;
+        return answer.message();
     }
 
     /** The request as it was sent, with any id that the client gave it. Send this again after an unknown outcome. */
@@ -55,6 +44,6 @@ public final class TokenResult {
     /** JSON. */
     @Override
     public String toString() {
-        return Json.result(new StringBuilder("{"), this).append('}').toString();
+        return answer.toString();
     }
 }

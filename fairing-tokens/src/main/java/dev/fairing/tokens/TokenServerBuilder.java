@@ -1,6 +1,5 @@
 package dev.fairing.tokens;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.netty.Tls;
@@ -12,7 +11,7 @@ public final class TokenServerBuilder {
     final TokenService service;
     String host = "127.0.0.1";
     int port = TokenServer.DEFAULT_PORT;
-    byte @Nullable [] secret;
+    String secret = "";
 
     @Nullable
     Tls tls;
@@ -41,7 +40,7 @@ public final class TokenServerBuilder {
 
     /** Serves only the connections whose first request carries this. Without TLS it crosses the network as it is. */
     public TokenServerBuilder secret(String shared) {
-        secret = Settings.secret(shared).getBytes(UTF_8);
+        secret = Settings.secret(shared);
         return this;
     }
 

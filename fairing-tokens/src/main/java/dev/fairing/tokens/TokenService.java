@@ -8,6 +8,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.fairing.netty.Transport;
 import dev.fairing.shaded.io.netty.channel.EventLoop;
 import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
+import dev.fairing.tokens.calls.Call;
+import dev.fairing.tokens.calls.Calls;
+import dev.fairing.tokens.calls.Store;
+import dev.fairing.tokens.memory.MemoryStore;
+import dev.fairing.tokens.redis.RedisStore;
+import dev.fairing.tokens.stock.Answer;
+import dev.fairing.tokens.stock.ChangeLog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -36,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class TokenService implements Tokens {
     /** It changes nothing, but goes the whole way of a change. */
     private static final TokenRequest PROBE =
-            TokenRequest.cancel("fairing-health", UUID.randomUUID().toString());
+            TokenRequest.cancel(Store.HEALTH_KEY, UUID.randomUUID().toString());
 
     private static final int START_SECONDS = 3;
 
@@ -67,7 +74,7 @@ public final class TokenService implements Tokens {
             }
             stops.push(() -> stop(group));
             store = settings.redis != null
-                    ? new RedisStore(loop, settings)
+                    ? new RedisStore(loop, settings.redisSettings(settings.redis))
                     : new MemoryStore(
                             requireNonNullElse(
                                     settings.maxBytes, Runtime.getRuntime().maxMemory() / 2),
@@ -100,7 +107,7 @@ public final class TokenService implements Tokens {
     }
 
     private Optional<String> probe() {
-        TokenResult result = calls.send(PROBE).join();
+        TokenResult result = send(PROBE).join();
         return result.outcome() == Outcome.OUTCOME_UNKNOWN || result.outcome() == Outcome.OVERLOADED
                 ? Optional.of(result.message())
                 : Optional.empty();
@@ -108,13 +115,13 @@ public final class TokenService implements Tokens {
 
     @Override
     public CompletableFuture<TokenResult> send(TokenRequest request) {
-        return calls.send(request);
+        return request.sendTo(calls);
     }
 
     private final class Work implements Calls.Worker {
         @Override
         public void start(Call call) {
-            if (log != null && call.request.operation.changes() && !log.hasRoom()) {
+            if (log != null && call.request.operation().changes() && !log.hasRoom()) {
                 call.fail(Outcome.OVERLOADED, "The change log cannot keep up");
             } else {
                 store.run(call);
@@ -128,15 +135,15 @@ public final class TokenService implements Tokens {
 
         @Override
         @SuppressWarnings("ReferenceEquality")
-        public void observe(TokenResult result, boolean late) {
-            if (result.request == PROBE) {
+        public void observe(Answer result, boolean late) {
+            if (result.request() == PROBE.command) {
                 return;
             }
             if (!late) {
                 requireNonNull(outcomes.get(result.outcome())).increment();
             }
             if (log != null
-                    && result.request.operation.changes()
+                    && result.request().operation().changes()
                     && (result.granted() || (!late && result.outcome() == Outcome.OUTCOME_UNKNOWN))) {
                 log.add(result);
             }

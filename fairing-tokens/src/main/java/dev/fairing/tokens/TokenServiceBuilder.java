@@ -2,7 +2,10 @@ package dev.fairing.tokens;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fairing.netty.Tls;
 import dev.fairing.netty.accesslog.AccessLogOptions;
+import dev.fairing.tokens.redis.RedisSettings;
+import dev.fairing.tokens.stock.ChangeLog;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +22,12 @@ public final class TokenServiceBuilder {
     String sentinelPassword;
 
     @Nullable
+    String sentinelUser;
+
+    @Nullable
     Path redisAuthorities;
+
+    RedisSettings.@Nullable Certificate redisCertificate;
 
     int replicas;
     boolean disk;
@@ -53,6 +61,25 @@ public final class TokenServiceBuilder {
     /** The password of the Sentinels themselves. */
     public TokenServiceBuilder sentinelPassword(String password) {
         sentinelPassword = requireNonNull(password, "password");
+        return this;
+    }
+
+    /** The user whose password that is, for Sentinels with an access list. Default: their default user. */
+    public TokenServiceBuilder sentinelUser(String name) {
+        sentinelUser = requireNonNull(name, "name");
+        return this;
+    }
+
+    /**
+     * The certificate chain and the unencrypted PKCS #8 key to show to Redis and its Sentinels, both as PEM files.
+     * Redis asks for one unless it has {@code tls-auth-clients no}.
+     *
+     * @throws IllegalArgumentException naming the file, if one cannot be used
+     */
+    public TokenServiceBuilder redisCertificate(Path certificates, Path key) {
+        // Reads both files, and checks that they belong together.
+        Tls.fromPem(certificates, key);
+        redisCertificate = new RedisSettings.Certificate(certificates, key);
         return this;
     }
 
@@ -115,10 +142,14 @@ public final class TokenServiceBuilder {
                 && (redisPassword != null
                         || sentinelPassword != null
                         || redisAuthorities != null
+                        || redisCertificate != null
                         || replicas > 0
                         || disk)) {
             throw new IllegalArgumentException(
                     "Passwords, certificates and waiting for replicas or the disk need a Redis URI");
+        }
+        if (sentinelUser != null && sentinelPassword == null) {
+            throw new IllegalArgumentException("The Sentinels' user needs their password too");
         }
         if (redis != null && maxBytes != null) {
             throw new IllegalArgumentException("With Redis, its own maxmemory is the limit of memory");
@@ -128,5 +159,19 @@ public final class TokenServiceBuilder {
                     "The id window is shorter than the deadline, so a retry could take twice");
         }
         return new TokenService(this);
+    }
+
+    RedisSettings redisSettings(String uri) {
+        return new RedisSettings(
+                uri,
+                redisPassword,
+                sentinelUser,
+                sentinelPassword,
+                redisAuthorities,
+                redisCertificate,
+                replicas,
+                disk,
+                deadline,
+                idWindow);
     }
 }

@@ -1,9 +1,20 @@
 package dev.fairing.tokens;
 
+import static dev.fairing.tokens.Outcome.CONFLICT;
+import static dev.fairing.tokens.Outcome.DENIED;
+import static dev.fairing.tokens.Outcome.GRANTED;
+import static dev.fairing.tokens.Outcome.INVALID;
+import static dev.fairing.tokens.Outcome.OUTCOME_UNKNOWN;
+import static dev.fairing.tokens.Outcome.OVERLOADED;
+import static dev.fairing.tokens.Outcome.SOLD_OUT;
+import static dev.fairing.tokens.Outcome.UNKNOWN_KEY;
+import static dev.fairing.tokens.Outcome.UNKNOWN_RESERVATION;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.fairing.tokens.stock.Answer;
+import dev.fairing.tokens.stock.Operation;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -124,13 +135,12 @@ public class TokensResource {
                                 ? "Give the arguments in the query, and no body"
                                 : "This operation does not take " + query.keySet());
             }
-            return tokens.send(new TokenRequest(operation, key, quantity, ttl, reservation, id))
+            return tokens.send(TokenRequest.of(operation, key, quantity, ttl, reservation, id))
                     .thenApplyAsync(TokensResource::reply, OFF_THE_LOOP);
         } catch (IllegalArgumentException e) {
-            return CompletableFuture.completedFuture(reply(TokenResult.failed(
-                    new TokenRequest(operation, key, 0, 0, reservation, id),
-                    Outcome.INVALID,
-                    String.valueOf(e.getMessage()))));
+            TokenRequest refused = TokenRequest.of(operation, key, 0, 0, reservation, id);
+            return CompletableFuture.completedFuture(reply(new TokenResult(
+                    refused, Answer.failed(refused.command, Outcome.INVALID, String.valueOf(e.getMessage())))));
         }
     }
 

@@ -9,11 +9,10 @@ import static org.awaitility.Awaitility.await;
 import dev.fairing.shaded.io.lettuce.core.cluster.SlotHash;
 import dev.fairing.testkit.Ports;
 import dev.fairing.testkit.Redis;
+import dev.fairing.testkit.RedisCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,44 +24,25 @@ import org.junit.jupiter.api.io.TempDir;
 /** The whole contract on three masters, of which the service is told one. */
 @Tag("slow")
 class ClusterTest extends StoreContract {
-    private static final int SLOTS = 16_384;
 
     @TempDir
     static Path folder;
 
-    private final List<Redis> nodes = new ArrayList<>();
-    private final List<Integer> busPorts = new ArrayList<>();
+    private RedisCluster cluster;
 
     @BeforeAll
     void startCluster() throws IOException {
-        for (int i = 0; i < 3; i++) {
-            join().call("CLUSTER ADDSLOTSRANGE " + i * SLOTS / 3 + " " + ((i + 1) * SLOTS / 3 - 1));
-        }
-        nodes.forEach(node -> node.awaitReply("CLUSTER INFO", "cluster_state:ok"));
-    }
-
-    private Redis join() throws IOException {
-        busPorts.add(Ports.free());
-        Redis node = Redis.start(
-                folder,
-                "cluster-enabled yes",
-                "cluster-node-timeout 2000",
-                "cluster-port " + busPorts.get(nodes.size()));
-        for (int i = 0; i < nodes.size(); i++) {
-            node.call("CLUSTER MEET 127.0.0.1 " + nodes.get(i).port() + " " + busPorts.get(i));
-        }
-        nodes.add(node);
-        return node;
+        cluster = new RedisCluster(folder, "cluster-node-timeout 2000");
     }
 
     @Override
     void stopStore() {
-        nodes.forEach(Redis::close);
+        cluster.close();
     }
 
     @Override
     TokenServiceBuilder settings() {
-        return TokenService.builder().redis(nodes.get(0).uri()).deadline(Duration.ofSeconds(30));
+        return TokenService.builder().redis(cluster.nodes().get(0).uri()).deadline(Duration.ofSeconds(30));
     }
 
     private static String idOf(Redis node) {
@@ -72,23 +52,23 @@ class ClusterTest extends StoreContract {
     private static String keyIn(String start, int third) {
         return IntStream.range(0, 1_000)
                 .mapToObj(i -> start + i)
-                .filter(key -> slotOf(key) * 3 / SLOTS == third)
+                .filter(key -> slotOf(key) * 3 / RedisCluster.SLOTS == third)
                 .findFirst()
                 .orElseThrow();
     }
 
     private static int slotOf(String key) {
-        return SlotHash.getSlot(ScriptCall.keysOf(key)[0]);
+        return SlotHash.getSlot("{tokens:" + key + "}");
     }
 
     @Test
     void keysSpreadOverTheNodesFromAnyListOfThem() {
         String seeds = "redis://127.0.0.1:" + Ports.free() + ",127.0.0.1:"
-                + nodes.get(1).port();
+                + cluster.nodes().get(1).port();
         try (TokenService tokens = settings().redis(seeds).start()) {
             assertThat(Served.all(tokens, 60, i -> register("spread" + i, 1))).allMatch(TokenResult::granted);
         }
-        assertThat(nodes)
+        assertThat(cluster.nodes())
                 .filteredOn(node -> node.call("KEYS *spread*").contains("spread"))
                 .hasSizeGreaterThanOrEqualTo(3);
     }
@@ -97,8 +77,8 @@ class ClusterTest extends StoreContract {
     void aStockMovesWithItsSlot() {
         String key = keyIn("moving", 0);
         String slot = "CLUSTER SETSLOT " + slotOf(key);
-        Redis from = nodes.get(0);
-        Redis to = nodes.get(1);
+        Redis from = cluster.nodes().get(0);
+        Redis to = cluster.nodes().get(1);
         try (TokenService tokens = settings().start()) {
             Served.expect(tokens, register(key, 10).withId("new"), GRANTED, 10);
             to.call(slot + " IMPORTING " + idOf(from));
@@ -118,21 +98,20 @@ class ClusterTest extends StoreContract {
     @Test
     void aReplicaTakesOverFromAKilledMaster() throws IOException {
         String key = keyIn("failing", 2);
-        Redis master = nodes.get(2);
-        Redis replica = join();
+        Redis master = cluster.nodes().get(2);
+        Redis replica = cluster.join();
         replica.awaitReply("CLUSTER REPLICATE " + idOf(master), "+OK\r\n+OK");
         replica.awaitReply("INFO replication", "master_link_status:up");
-        nodes.forEach(node -> node.awaitReply("CLUSTER REPLICAS " + idOf(master), idOf(replica)));
+        cluster.nodes().forEach(node -> node.awaitReply("CLUSTER REPLICAS " + idOf(master), idOf(replica)));
         try (Served served = new Served(settings())) {
             served.expect(register(key, 10), GRANTED, 10);
             served.expect(reduce(key).withId("a"), GRANTED, 9);
             replica.awaitReply("KEYS *" + key + "*", "}:ids");
             replica.awaitReply("READONLY\r\nHGET fairing:{tokens:" + key + "}:stock remaining", "\n9\r");
-            nodes.remove(master);
-            master.close();
+            cluster.kill(master);
             served.expect(reduce(key).withId("b"), GRANTED, 8);
             served.expect(reduce(key).withId("a"), GRANTED, 9);
         }
-        nodes.forEach(node -> node.awaitReply("CLUSTER INFO", "cluster_state:ok"));
+        cluster.nodes().forEach(node -> node.awaitReply("CLUSTER INFO", "cluster_state:ok"));
     }
 }

@@ -30,6 +30,8 @@ class MemoryStoreTest extends StoreContract {
             assertThat(tokens.fault()).get().asString().contains("10000 bytes");
             Served.expect(tokens, reduce("k").withId("id0"), GRANTED, 999);
             Served.expect(tokens, query("k"), GRANTED, 1_000 - granted);
+            Served.expect(tokens, delete("absent").withId("a"), OVERLOADED, -1);
+            Served.expect(tokens, delete("k").withId("b"), GRANTED, -1);
         }
     }
 

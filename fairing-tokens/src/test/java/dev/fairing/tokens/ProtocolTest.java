@@ -16,7 +16,9 @@ import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import dev.fairing.shaded.io.netty.buffer.Unpooled;
 import dev.fairing.shaded.io.netty.channel.embedded.EmbeddedChannel;
 import dev.fairing.shaded.io.netty.handler.codec.CorruptedFrameException;
+import dev.fairing.tokens.stock.Answer;
 import dev.fairing.tokens.wire.Frames;
+import dev.fairing.tokens.wire.Messages;
 import dev.fairing.tokens.wire.Proto.Request;
 import dev.fairing.tokens.wire.Proto.Response;
 import java.io.ByteArrayOutputStream;
@@ -50,8 +52,12 @@ class ProtocolTest {
         return socket;
     }
 
+    private static Request.Builder message(TokenRequest request) {
+        return Messages.write(request.command);
+    }
+
     private static void send(Socket socket, TokenRequest request) throws IOException {
-        Messages.write(request).build().writeDelimitedTo(socket.getOutputStream());
+        message(request).build().writeDelimitedTo(socket.getOutputStream());
     }
 
     private static Response read(Socket socket) throws IOException {
@@ -97,21 +103,21 @@ class ProtocolTest {
             assertThat(exchange(socket, "reduce", 6, key)).isEqualTo("error");
             assertThat(exchange(socket, "query", 5, "")).isEqualTo("error [-1]");
         }
-        assertThat(Messages.write(TokenResult.failed(reduce("k"), OVERLOADED, ""))
+        assertThat(Messages.write(Answer.failed(reduce("k").command, OVERLOADED, ""))
                         .getType())
                 .isEqualTo("rateLimited");
-        assertThat(Messages.write(TokenResult.failed(reduce("k"), OUTCOME_UNKNOWN, ""))
+        assertThat(Messages.write(Answer.failed(reduce("k").command, OUTCOME_UNKNOWN, ""))
                         .getType())
                 .isEqualTo("error");
     }
 
     @Test
     void aLongPipelineIsAnsweredInOrderAfterItsSenderHasFinished() throws IOException {
-        int count = 5 * ServerConnection.MAX_IN_FLIGHT;
+        int count = 5 * Frames.MAX_IN_FLIGHT;
         served.expect(register("k", count), GRANTED, count);
         ByteArrayOutputStream frames = new ByteArrayOutputStream();
         for (int i = 0; i < count; i++) {
-            Messages.write(reduce("k", i % 2).withId("id" + i)).build().writeDelimitedTo(frames);
+            message(reduce("k", i % 2).withId("id" + i)).build().writeDelimitedTo(frames);
         }
         try (Socket socket = connect(served.server)) {
             CompletableFuture<?> sending = CompletableFuture.runAsync(() -> {
@@ -138,9 +144,9 @@ class ProtocolTest {
         try (Socket good = connect(served.server);
                 Socket bad = connect(served.server)) {
             ByteArrayOutputStream frames = new ByteArrayOutputStream();
-            Messages.write(register("k", 5)).build().writeDelimitedTo(frames);
+            message(register("k", 5)).build().writeDelimitedTo(frames);
             frames.write(HexFormat.of().parseHex(hex));
-            Messages.write(reduce("k")).build().writeDelimitedTo(frames);
+            message(reduce("k")).build().writeDelimitedTo(frames);
             frames.writeTo(bad.getOutputStream());
             assertThat(read(bad).getRegister().getSuccess()).isTrue();
             assertThat(read(bad).getMessage()).startsWith("A frame is");
@@ -155,8 +161,7 @@ class ProtocolTest {
         Random random = new Random(3);
         for (int round = 0; round < 500; round++) {
             List<Request> messages = random.ints(5, 0, 300)
-                    .mapToObj(
-                            length -> Messages.write(reduce("k".repeat(length))).build())
+                    .mapToObj(length -> message(reduce("k".repeat(length))).build())
                     .toList();
             ByteBuf bytes = Unpooled.buffer();
             messages.forEach(message -> Frames.write(message, bytes));
@@ -185,7 +190,7 @@ class ProtocolTest {
         TokenServerBuilder settings =
                 TokenServer.builder(served.service).port(0).secret("open");
         settings.patience = Duration.ofMillis(500);
-        Request hello = Messages.write(query("k")).setSecret("open").build();
+        Request hello = message(query("k")).setSecret("open").build();
         try (TokenServer server = settings.start();
                 Socket idle = connect(server);
                 Socket stranger = connect(server);

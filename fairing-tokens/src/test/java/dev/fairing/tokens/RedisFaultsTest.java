@@ -12,71 +12,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.fairing.testkit.Keys;
 import dev.fairing.testkit.Ports;
 import dev.fairing.testkit.Proxy;
 import dev.fairing.testkit.Redis;
+import dev.fairing.tokens.calls.Calls;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A service on its own, with no client to retry for it. */
 @Tag("slow")
-class RedisFaultsTest {
-    private static final Duration AMPLE = Duration.ofSeconds(30);
-
-    @TempDir
-    Path folder;
-
-    private final Deque<AutoCloseable> open = new ArrayDeque<>();
-
-    private <T extends AutoCloseable> T keep(T thing) {
-        open.push(thing);
-        return thing;
-    }
-
-    @AfterEach
-    void close() throws Exception {
-        for (AutoCloseable thing : open) {
-            thing.close();
-        }
-    }
-
-    private Redis redis(String... settings) throws IOException {
-        return keep(Redis.start(folder, settings));
-    }
-
-    private Redis replicaOf(Redis master) throws IOException {
-        Redis replica = redis("replicaof 127.0.0.1 " + master.port());
-        master.awaitReply("SET linked yes\r\nWAIT 1 100", ":1");
-        return replica;
-    }
-
-    private static TokenServiceBuilder on(int port) {
-        return TokenService.builder().redis("redis://127.0.0.1:" + port).deadline(AMPLE);
-    }
-
-    private TokenService withTen(TokenServiceBuilder settings) {
-        TokenService tokens = keep(settings.start());
-        await().atMost(AMPLE)
-                .until(() -> tokens.send(register("k", 10).withId("new")).join().granted());
-        return tokens;
-    }
-
+class RedisFaultsTest extends WithRedis {
     @Test
     void aLostReplyNeverTakesTwice() throws IOException {
         Proxy proxy = keep(new Proxy(redis().port()));
@@ -229,37 +183,18 @@ class RedisFaultsTest {
     }
 
     @Test
-    void aFullRedisIsOverloadedAndNotSoldOut() throws IOException {
+    void aBrokenStockHoldsUpNoOtherAndHealthNamesItUntilItIsMended() throws IOException {
         Redis redis = redis();
         TokenService tokens = withTen(on(redis.port()));
-        redis.call("CONFIG SET maxmemory 1");
-        expect(tokens, reduce("k").withId("a"), OVERLOADED, -1);
-        redis.call("CONFIG SET maxmemory 0");
-        expect(tokens, reduce("k").withId("a"), GRANTED, 9);
-    }
-
-    @Test
-    void passwordsAndTlsAreCheckedAtTheStart() throws Exception {
-        Keys keys = Keys.create(folder, "redis");
-        int port = Ports.free();
-        redis(
-                "tls-port " + port,
-                "tls-cert-file " + keys.certificatePem(),
-                "tls-key-file " + keys.keyPem(),
-                "tls-auth-clients no",
-                "requirepass s3cr@t",
-                "user shop on >own ~fairing:* +@all -@dangerous");
-        Function<String, TokenServiceBuilder> as =
-                login -> on(0).redis("rediss://" + login + "localhost:" + port).redisAuthorities(keys.certificatePem());
-        expect(withTen(as.apply(":s3cr%40t@")), reduce("k"), GRANTED, 9);
-        expect(withTen(as.apply("").redisPassword("s3cr@t")), reduce("k"), GRANTED, 8);
-        expect(withTen(as.apply("shop@").redisPassword("own")), reduce("k"), GRANTED, 7);
-        assertThatThrownBy(as.apply(":mistaken@")::start)
-                .hasMessageContaining("WRONGPASS")
-                .hasMessageNotContaining("mistaken");
-        assertThatThrownBy(as.apply("")::start).hasMessageContaining("NOAUTH");
-        assertThatThrownBy(on(0).redis("rediss://:s3cr%40t@localhost:" + port)::start)
-                .hasMessageContaining("certification path");
+        redis.call("SET fairing:{tokens:bad}:ids text");
+        expect(tokens, reduce("bad").withId("a"), OUTCOME_UNKNOWN, -1);
+        expect(tokens, reduce("k"), GRANTED, 9);
+        await().during(Duration.ofSeconds(6))
+                .atMost(AMPLE)
+                .failFast(() -> tokens.fault().isEmpty())
+                .until(() -> tokens.fault().orElse("").matches("The stock 'bad'.*WRONGTYPE.*"));
+        redis.call("DEL fairing:{tokens:bad}:ids");
+        await().atMost(AMPLE).until(() -> tokens.fault().isEmpty());
     }
 
     @ParameterizedTest

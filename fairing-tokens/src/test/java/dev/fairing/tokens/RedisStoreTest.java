@@ -4,7 +4,6 @@ import static dev.fairing.tokens.Outcome.CONFLICT;
 import static dev.fairing.tokens.Outcome.GRANTED;
 import static dev.fairing.tokens.Outcome.OUTCOME_UNKNOWN;
 import static dev.fairing.tokens.Outcome.SOLD_OUT;
-import static dev.fairing.tokens.TokenRequest.MAX_COUNT;
 import static dev.fairing.tokens.TokenRequest.cancel;
 import static dev.fairing.tokens.TokenRequest.commit;
 import static dev.fairing.tokens.TokenRequest.delete;
@@ -14,10 +13,12 @@ import static dev.fairing.tokens.TokenRequest.register;
 import static dev.fairing.tokens.TokenRequest.release;
 import static dev.fairing.tokens.TokenRequest.reserve;
 import static dev.fairing.tokens.TokenRequest.restock;
+import static dev.fairing.tokens.stock.Command.MAX_COUNT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairing.testkit.Redis;
+import dev.fairing.tokens.stock.Verdict;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -64,7 +65,7 @@ class RedisStoreTest extends StoreContract {
                             .map(TokenResult::toString)
                             .toList())
                     .isEqualTo(expected.stream().map(TokenResult::toString).toList());
-            assertThat(expected.stream().map(TokenResult::message).distinct()).hasSize(Verdict.values().length - 1);
+            assertThat(expected.stream().map(TokenResult::message).distinct()).hasSize(Verdict.values().length - 2);
             assertThat(inRedis.meters().get("fairing.tokens.redis.calls").getAsLong())
                     .isLessThan(requests.size());
         }
@@ -120,7 +121,7 @@ class RedisStoreTest extends StoreContract {
         try (TokenService tokens = settings().start()) {
             for (TokenRequest made : List.of(register("lasting", 5), register("passing", 5, Duration.ofHours(1)))) {
                 Served.expect(tokens, made.withId("a"), GRANTED, 5);
-                Served.expect(tokens, reserve(made.key, "r", 1, Duration.ofMinutes(1)), GRANTED, 4);
+                Served.expect(tokens, reserve(made.command.key(), "r", 1, Duration.ofMinutes(1)), GRANTED, 4);
             }
         }
         assertThat(redis.call("TTL fairing:{tokens:lasting}:stock\r\nTTL fairing:{tokens:lasting}:holds"))

@@ -44,7 +44,10 @@ public final class Manual {
 
     /** The first block of a language on one page. */
     public static Snippet snippet(String page, String language) {
-        return snippets(language).stream().filter(snippet -> snippet.page.equals(page)).findFirst().orElseThrow();
+        return snippets(language).stream()
+                .filter(snippet -> snippet.page.equals(page))
+                .findFirst()
+                .orElseThrow();
     }
 
     public static List<Snippet> snippets(String language) {

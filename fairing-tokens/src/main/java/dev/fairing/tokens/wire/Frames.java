@@ -15,6 +15,9 @@ import java.util.List;
 /** Cuts a stream into messages, each after its length as a varint. After a bad frame it throws, and then reads no more. */
 public final class Frames extends ByteToMessageDecoder {
     public static final int MAX_BYTES = 4096;
+    /** A server reads no more from a connection while so many of its requests are unanswered. */
+    public static final int MAX_IN_FLIGHT = 4096;
+
     private static final int MAX_PREFIX = 5;
 
     private final Parser<? extends MessageLite> parser;
