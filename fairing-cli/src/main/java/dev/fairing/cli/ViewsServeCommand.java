@@ -93,6 +93,11 @@ final class ViewsServeCommand implements Callable<Integer>, Lasting {
             description = "When to ask Cassandra for a newer version. Default: 5m.")
     private @Nullable Duration maxAge;
 
+    @Option(
+            names = "--conditional-writes",
+            description = "Honour If-Match and If-None-Match on writes to Cassandra. Every server needs it.")
+    private boolean conditionalWrites;
+
     private final CompletableFuture<?> interrupt;
 
     ViewsServeCommand(CompletableFuture<?> interrupt) {
@@ -119,7 +124,7 @@ final class ViewsServeCommand implements Callable<Integer>, Lasting {
         if (cassandra == null && (keyspace != null || cassandraConfig != null || maxAge != null)) {
             throw new IllegalArgumentException("--keyspace, --cassandra-config and --max-age need --cassandra");
         }
-        ViewsBuilder views = Views.builder();
+        ViewsBuilder views = Views.builder().conditionalWrites(conditionalWrites);
         projections.forEach(views::projection);
         kafka.applyTo(views);
         Optional.ofNullable(maxBytes).ifPresent(views::maxMemory);

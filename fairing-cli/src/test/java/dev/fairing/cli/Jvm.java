@@ -9,10 +9,15 @@ import java.util.List;
 /** A child JVM on the tests' class path. */
 record Jvm(Process process, Path out, Path err) implements AutoCloseable {
     static Jvm start(Path folder, List<String> options, Class<?> main, List<String> arguments) throws IOException {
+        return start(folder, options, System.getProperty("java.class.path"), main, arguments);
+    }
+
+    static Jvm start(Path folder, List<String> options, String classPath, Class<?> main, List<String> arguments)
+            throws IOException {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(options);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", classPath, main.getName()));
         command.addAll(arguments);
         Path out = Files.createTempFile(folder, "out", "");
         Path err = Files.createTempFile(folder, "err", "");

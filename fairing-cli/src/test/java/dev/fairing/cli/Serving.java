@@ -17,9 +17,14 @@ record Serving(Jvm jvm, int port, int adminPort) implements AutoCloseable {
     private static final Pattern PORTS = Pattern.compile("on port (\\d+), admin on (\\d+)\\D");
 
     static Serving start(Path folder, String... arguments) throws IOException {
+        return from(System.getProperty("java.class.path"), folder, arguments);
+    }
+
+    static Serving from(String classPath, Path folder, String... arguments) throws IOException {
         Jvm jvm = Jvm.start(
                 folder,
                 List.of("-XX:TieredStopAtLevel=1"),
+                classPath,
                 Main.class,
                 Stream.concat(Stream.of(arguments), Stream.of("--host", "127.0.0.1", "--port", "0"))
                         .toList());

@@ -106,6 +106,15 @@ class ContentTest {
             assertThat(service.get("/views/a/b", "Accept-Encoding: gzip", "If-None-Match: " + reply.header("ETag"))
                             .status())
                     .isEqualTo(304);
+            assertThat(RawClient.call(port(), "PUT /views/a/b", "1", "If-None-Match: *")
+                            .status())
+                    .isEqualTo(412);
+            assertThat(RawClient.call(port(), "PUT /views/a/b", "1", "If-Match: " + reply.header("ETag"))
+                            .status())
+                    .isEqualTo(204);
+            assertThat(RawClient.call(port(), "DELETE /views/a/b", null, "If-Match: " + reply.header("ETag"))
+                            .status())
+                    .isEqualTo(412);
             assertThat(service.get("/views/absent").status()).isEqualTo(404);
         }
     }

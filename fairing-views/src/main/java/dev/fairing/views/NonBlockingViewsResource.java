@@ -3,6 +3,8 @@ package dev.fairing.views;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.NonBlocking;
+import dev.fairing.views.document.ViewFailure;
+import dev.fairing.views.store.Threads;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -43,7 +45,7 @@ public class NonBlockingViewsResource {
         try {
             return held != null ? held : CompletableFuture.supplyAsync(() -> views.reply(key, request, uri), waiting);
         } catch (RejectedExecutionException e) {
-            throw new ViewException(503, "Too many requests are waiting for views").toReply();
+            throw new ViewException(new ViewFailure(503, "Too many requests are waiting for views")).toReply();
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.fairing.views;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.fairing.core.exchange.Causes;
 import dev.fairing.core.exchange.ErrorReplies;
+import dev.fairing.views.document.ViewFailure;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
@@ -12,17 +12,16 @@ import jakarta.ws.rs.core.Response;
 public final class ViewException extends RuntimeException {
     private final int status;
 
-    ViewException(int status, String message) {
-        super(message);
-        this.status = status;
+    ViewException(ViewFailure failure) {
+        super(failure.getMessage(), failure.getCause());
+        this.status = failure.status();
     }
 
-    ViewException(int status, String what, Throwable cause) {
-        super(what + ": " + Causes.rootMessage(cause), cause);
-        this.status = status;
-    }
-
-    /** What HTTP would answer: 400 for invalid, 413 for too large, 507 for no room, and 503 for worth retrying. */
+    /**
+     * What HTTP would answer. Only 503 is worth retrying. The others are 400 for invalid, 412 for a precondition that
+     * does not hold and 501 for one that cannot be checked, 413 for too large, 422 for a view that Cassandra refuses,
+     * 502 for a login or permission that Kafka or Cassandra refuses, and 507 for no room.
+     */
     public int status() {
         return status;
     }

@@ -2,6 +2,19 @@ package dev.fairing.views;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fairing.views.cassandra.CassandraCopy;
+import dev.fairing.views.document.Fields;
+import dev.fairing.views.document.Inputs;
+import dev.fairing.views.document.Packed;
+import dev.fairing.views.document.Precondition;
+import dev.fairing.views.document.Projections;
+import dev.fairing.views.document.View;
+import dev.fairing.views.document.ViewFailure;
+import dev.fairing.views.kafka.Topic;
+import dev.fairing.views.kafka.TopicReader;
+import dev.fairing.views.store.CachedStore;
+import dev.fairing.views.store.MemoryStore;
+import dev.fairing.views.store.Store;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
@@ -23,8 +36,9 @@ import org.jspecify.annotations.Nullable;
  * Views views = Views.builder().kafka("broker:9092").start();
  *
  * @GET
- * public Response basket(@Auth User user, @Context HttpHeaders request, @Context UriInfo uri) {
- *     return views.reply("basket/" + user.id(), request, uri);
+ * @Path("menu")
+ * public Response menu(@Context HttpHeaders request, @Context UriInfo uri) {
+ *     return views.reply("menu/today", request, uri);
  * }
  * }</pre>
  */
@@ -43,19 +57,20 @@ public final class Views implements AutoCloseable {
         Map<String, Fields> fields = Map.copyOf(settings.projections);
         Function<byte[], View> parser = json -> View.of(json, fields);
         named = fields;
-        CassandraSession cassandra = settings.cassandra.isEmpty()
-                ? null
-                : new CassandraSession(settings.cassandra, settings.keyspace, settings.cassandraConfig);
-        store = cassandra == null
+        store = settings.cassandra.isEmpty()
                 ? new MemoryStore(settings.maxBytes)
-                : new CachedStore(new CassandraCopy(cassandra, parser), settings.maxBytes, settings.maxAge);
+                : new CachedStore(
+                        new CassandraCopy(settings.cassandraSettings(), parser),
+                        settings.maxBytes,
+                        settings.maxAge,
+                        settings.conditionalWrites);
         try {
             topic = settings.kafka == null
                     ? null
                     : new TopicReader(new Topic(settings.kafka, settings.topic, settings.kafkaConfig), store, parser);
         } catch (RuntimeException e) {
             store.close();
-            throw e;
+            throw e instanceof ViewFailure failure ? new ViewException(failure) : e;
         }
     }
 
@@ -80,7 +95,7 @@ public final class Views implements AutoCloseable {
     @Nullable
     Response replyFromMemory(String key, HttpHeaders request, UriInfo uri) {
         MultivaluedMap<String, String> query = uri.getQueryParameters();
-        View view = query.containsKey("fields") || (topic != null && !topic.isReady()) ? null : store.held(key);
+        View view = query.containsKey("fields") || !isCaughtUp() ? null : store.held(key);
         Packed packed = view == null ? null : view.named(query.getFirst("projection"));
         return packed == null ? null : packed.replyTo(request);
     }
@@ -88,21 +103,26 @@ public final class Views implements AutoCloseable {
     private Response reply(String key, @Nullable String projection, @Nullable String fields, HttpHeaders request) {
         try {
             if (projection != null && !named.containsKey(projection)) {
-                throw new ViewException(400, "There is no such projection. There are " + new TreeSet<>(named.keySet()));
+                throw new ViewFailure(400, "There is no such projection. There are " + new TreeSet<>(named.keySet()));
             }
             Fields asked = fields == null ? null : Fields.parse(fields);
-            if (topic != null && !topic.isReady()) {
-                throw new ViewException(503, "This server is still reading its topic");
+            View view = isCaughtUp() ? store.get(Inputs.key(key)) : null;
+            // Asked again, as the store is emptied when its topic is made anew.
+            if (view == null && !isCaughtUp()) {
+                throw new ViewFailure(503, "This server is still reading its topic");
             }
-            View view = store.get(Inputs.key(key));
             if (view == null) {
-                throw new ViewException(404, "There is no such view");
+                throw new ViewFailure(404, "There is no such view");
             }
             Packed packed = requireNonNull(view.named(projection));
             return (asked == null ? packed : projections.of(packed, asked)).replyTo(request);
-        } catch (ViewException e) {
-            throw e.toReply();
+        } catch (ViewFailure e) {
+            throw new ViewException(e).toReply();
         }
+    }
+
+    private boolean isCaughtUp() {
+        return topic == null || topic.isCaughtUp();
     }
 
     /**
@@ -111,21 +131,46 @@ public final class Views implements AutoCloseable {
      * @throws ViewException if it is refused, which leaves the old view; or with status 503 if the outcome is unknown
      */
     public void put(String key, byte[] json) {
-        View view = View.of(json, named);
-        store.requireRoom(Inputs.key(key), view);
-        write(key, view);
+        write(key, requireNonNull(json, "json"), null);
     }
 
-    /** Deletes the view of a key, if there is one, as {@link #put} writes. */
+    /**
+     * Replaces a view only if the request's If-Match and If-None-Match hold, as one step on all servers.
+     *
+     * @throws ViewException also with status 412 if they do not hold, and 501 if the store cannot check them
+     */
+    public void put(String key, byte[] json, HttpHeaders request) {
+        write(key, requireNonNull(json, "json"), requireNonNull(request, "request"));
+    }
+
+    /** Deletes the view of a key, if there is one, as {@link #put(String, byte[])} writes. */
     public void delete(String key) {
-        write(Inputs.key(key), null);
+        write(key, null, null);
     }
 
-    private void write(String key, @Nullable View view) {
-        if (topic == null) {
-            store.write(key, view);
-        } else {
+    /** Deletes a view only if the request's preconditions hold, as {@link #put(String, byte[], HttpHeaders)} writes. */
+    public void delete(String key, HttpHeaders request) {
+        write(key, null, requireNonNull(request, "request"));
+    }
+
+    /** A null text deletes. */
+    void write(String key, byte @Nullable [] json, @Nullable HttpHeaders request) {
+        try {
+            Inputs.key(key);
+            Precondition precondition = request == null ? Precondition.NONE : Precondition.of(request);
+            View view = json == null ? null : View.of(json, named);
+            if (topic == null) {
+                store.write(key, view, precondition);
+                return;
+            }
+            precondition.refuse(
+                    "Kafka takes a record whatever came before it, so no server can check one and write in one step");
+            if (view != null) {
+                store.requireRoom(key, view);
+            }
             topic.write(key, view);
+        } catch (ViewFailure e) {
+            throw new ViewException(e);
         }
     }
 
@@ -134,7 +179,7 @@ public final class Views implements AutoCloseable {
         return (topic == null || topic.isReady()) && store.isReady();
     }
 
-    /** What is wrong, for a health check: it is not ready, Kafka or Cassandra is out of reach, or views do not fit. */
+    /** What is wrong, for a health check: it is not ready, Kafka or Cassandra is out of reach or refuses something, or views do not fit. */
     public Optional<String> fault() {
         return Optional.ofNullable(topic)
                 .flatMap(TopicReader::fault)
@@ -152,9 +197,10 @@ public final class Views implements AutoCloseable {
 
     @Override
     public void close() {
-        if (topic != null) {
-            topic.close();
+        try (store) {
+            if (topic != null) {
+                topic.close();
+            }
         }
-        store.close();
     }
 }

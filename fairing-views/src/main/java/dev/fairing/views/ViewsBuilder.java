@@ -1,5 +1,8 @@
 package dev.fairing.views;
 
+import dev.fairing.views.cassandra.CassandraSettings;
+import dev.fairing.views.document.Fields;
+import dev.fairing.views.document.ViewFailure;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -33,6 +36,7 @@ public final class ViewsBuilder {
     Path cassandraConfig;
 
     Duration maxAge = Duration.ofMinutes(5);
+    boolean conditionalWrites;
 
     ViewsBuilder() {}
 
@@ -49,7 +53,7 @@ public final class ViewsBuilder {
     public ViewsBuilder projection(String name, String fields) {
         try {
             projections.put(name, Fields.parse(fields));
-        } catch (ViewException e) {
+        } catch (ViewFailure e) {
             throw new IllegalArgumentException("The projection " + name + " is '" + fields + "'. " + e.getMessage(), e);
         }
         return this;
@@ -114,8 +118,25 @@ public final class ViewsBuilder {
         return this;
     }
 
+    /**
+     * Lets writes to Cassandra have preconditions, by making every write a lightweight transaction, which is slower. All
+     * servers that write to the keyspace must have it. Views in memory alone need no such setting. Off by default.
+     */
+    public ViewsBuilder conditionalWrites(boolean wanted) {
+        conditionalWrites = wanted;
+        return this;
+    }
+
+    CassandraSettings cassandraSettings() {
+        return new CassandraSettings(cassandra, keyspace, cassandraConfig, kafka != null);
+    }
+
     /** Returns at once, and connects in the background. */
     public Views start() {
+        if (conditionalWrites && kafka != null) {
+            throw new IllegalArgumentException(
+                    "Writes cannot be conditional with Kafka, which takes a record whatever came before it");
+        }
         return new Views(this);
     }
 }

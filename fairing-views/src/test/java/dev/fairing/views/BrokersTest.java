@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import dev.fairing.testkit.Cassandra;
-import dev.fairing.testkit.Kafka;
+import dev.fairing.testkit.Warnings;
+import dev.fairing.views.kafka.Topic;
+import dev.fairing.views.kafka.TopicReader;
+import dev.fairing.views.store.MemoryStore;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -17,19 +21,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -39,70 +42,26 @@ import org.junit.jupiter.api.io.TempDir;
 /** Views on a real Kafka and a real Cassandra. */
 @SuppressWarnings("FutureReturnValueIgnored")
 @Tag("slow")
-class BrokersTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+class BrokersTest extends WithKafka {
+
     /** The view {"a":1} as format 1 stores it. It must open for ever. */
     private static final byte[] GZIP_OF_FORMAT_1 =
             HexFormat.of().parseHex("1f8b0800000000000203ab564a54b232ac0500afac1b5607000000");
 
-    private static Kafka kafka;
     private static Cassandra cassandra;
-    private static Admin admin;
-    private static KafkaProducer<byte[], byte[]> producer;
-
-    private final String topic = "t" + UUID.randomUUID().toString().replace("-", "");
-    private final String k = topic + "/k";
-    private final String j = topic + "/j";
 
     @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        kafka = new Kafka(folder);
+    static void startCassandra(@TempDir Path folder) throws IOException {
         cassandra = new Cassandra(folder);
-        admin = Admin.create(Map.of("bootstrap.servers", kafka.address()));
-        producer = producer(Map.of());
-    }
-
-    private static KafkaProducer<byte[], byte[]> producer(Map<String, String> settings) {
-        return new KafkaProducer<>(
-                new Topic(kafka.address(), "", settings).clientSettings(Map.of(), Map.of()),
-                new ByteArraySerializer(),
-                new ByteArraySerializer());
     }
 
     @AfterAll
-    static void stop() {
-        producer.close(Duration.ZERO);
-        admin.close(Duration.ZERO);
-        kafka.close();
+    static void stopCassandra() {
         cassandra.close();
-    }
-
-    private ViewsBuilder following() {
-        return Views.builder().kafka(kafka.address()).topic(topic);
     }
 
     private ViewsBuilder durable() {
         return following().cassandra(cassandra.address());
-    }
-
-    private void create(int partitions, String policy) throws Exception {
-        admin.createTopics(
-                        List.of(new NewTopic(topic, partitions, (short) 1).configs(Map.of("cleanup.policy", policy))))
-                .all()
-                .get();
-    }
-
-    private ProducerRecord<byte[], byte[]> record(int partition, long time, String key, String json) {
-        return new ProducerRecord<>(
-                topic,
-                partition,
-                time,
-                key == null ? null : key.getBytes(UTF_8),
-                json == null ? null : json.getBytes(UTF_8));
-    }
-
-    private void send(String key, String json) throws Exception {
-        producer.send(record(0, System.currentTimeMillis(), key, json)).get();
     }
 
     @Test
@@ -237,20 +196,17 @@ class BrokersTest {
     @Test
     void aRowOfFormat1Opens() {
         try (Served served = new Served(Views.builder().cassandra(cassandra.address())).ready();
-                CassandraSession session = new CassandraSession(
-                        Views.builder().cassandra(cassandra.address()).cassandra, "fairing", null)) {
-            await().atMost(PATIENCE).until(session::hasConnected);
-            session.updateAll(
-                    "INSERT INTO %s.views (key, record) VALUES (?, ?)",
-                    List.of(
-                            List.of(
-                                    k,
-                                    ByteBuffer.allocate(1 + GZIP_OF_FORMAT_1.length)
-                                            .put((byte) 1)
-                                            .put(GZIP_OF_FORMAT_1)
-                                            .flip()),
-                            List.of(j, ByteBuffer.wrap(new byte[] {1})),
-                            List.of(j + "2", ByteBuffer.wrap(new byte[] {2}))));
+                CqlSession session = Cql.to(cassandra).build()) {
+            String insert = "INSERT INTO fairing.views (key, record) VALUES (?, ?)";
+            session.execute(
+                    insert,
+                    k,
+                    ByteBuffer.allocate(1 + GZIP_OF_FORMAT_1.length)
+                            .put((byte) 1)
+                            .put(GZIP_OF_FORMAT_1)
+                            .flip());
+            session.execute(insert, j, ByteBuffer.wrap(new byte[] {1}));
+            session.execute(insert, j + "2", ByteBuffer.wrap(new byte[] {2}));
             assertThat(List.of(served.get(k), served.get(j), served.get(j + "2")))
                     .containsExactly("{\"a\":1}", "status 404", "status 503");
         }
@@ -355,6 +311,114 @@ class BrokersTest {
         }
         try (Served alone = new Served(Views.builder().cassandra(cassandra.address())).ready()) {
             assertThat(List.of(alone.get(k), alone.get(j))).containsExactly("2", "status 404");
+        }
+    }
+
+    private void deleteTopic() throws Exception {
+        admin.deleteTopics(List.of(topic)).all().get();
+    }
+
+    @Test
+    void oldAndNewServersAgreeOnATopicThatWasMadeAgain() throws Exception {
+        try (Served old = new Served(following()).ready()) {
+            IntStream.range(0, 5).forEach(i -> old.put(k, "1"));
+            old.put(j, "1");
+            deleteTopic();
+            old.awaitFault("has been deleted");
+            assertThat(old.get(k)).isEqualTo("1");
+
+            // The server's own write makes it again, compacted, and is visible when it returns.
+            assertThat(old.put("own", "2").status()).isEqualTo(204);
+            assertThat(old.get("own")).isEqualTo("2");
+            producer.send(record(0, 5_000, j, "3")).get();
+            try (Served young = new Served(following()).ready()) {
+                for (Served served : List.of(old, young)) {
+                    served.awaitView(j, "3");
+                    assertThat(List.of(served.get(k), served.get("own"))).containsExactly("status 404", "2");
+                    assertThat(served.views.fault()).isEmpty();
+                }
+            }
+        }
+    }
+
+    @Test
+    void withCassandraTheViewsOutliveTheirTopicAndTheLaterRecordWinsOnEveryServer() throws Exception {
+        try (Served old = new Served(durable()).ready()) {
+            old.put(k, "1");
+            old.put(j, "1");
+            await().atMost(PATIENCE).until(() -> old.meter("cassandra.unwritten") == 0);
+            deleteTopic();
+            create(1, "compact");
+            producer.send(record(0, 5_000, k, "0")).get();
+            send(j, "2");
+            try (Served young = new Served(durable()).ready()) {
+                for (Served served : List.of(old, young)) {
+                    served.awaitView(j, "2");
+                    assertThat(served.get(k)).isEqualTo("1");
+                }
+            }
+        }
+    }
+
+    @Test
+    void aTopicThatAProducerMakesAgainUncompactedIsReportedUntilItIsMended() throws Exception {
+        try (Warnings warnings = new Warnings("dev.fairing.views");
+                Served served = new Served(following()).ready();
+                KafkaProducer<byte[], byte[]> other = producer(Map.of())) {
+            deleteTopic();
+            served.awaitFault("has been deleted");
+            other.send(record(0, System.currentTimeMillis(), k, "1")).get();
+            served.awaitFault("is not compacted");
+            served.awaitView(k, "1");
+            admin.incrementalAlterConfigs(Map.of(
+                            new ConfigResource(ConfigResource.Type.TOPIC, topic),
+                            List.of(new AlterConfigOp(
+                                    new ConfigEntry("cleanup.policy", "compact"), AlterConfigOp.OpType.SET))))
+                    .all()
+                    .get();
+            await().atMost(PATIENCE).until(() -> served.views.fault().isEmpty());
+            assertThat(warnings.lines())
+                    .filteredOn(line -> line.contains("is not compacted"))
+                    .hasSize(1);
+        }
+    }
+
+    @Test
+    void aPreconditionThatTheStoreCannotCheckIsRefusedWithTheReason() {
+        try (Served withKafka = new Served(durable()).ready();
+                Served alone = new Served(Views.builder().cassandra(cassandra.address())).ready()) {
+            assertThat(withKafka.put(k, "1", "If-None-Match: *").summary())
+                    .startsWith("501 ")
+                    .contains("Kafka takes a record");
+            assertThat(alone.put(k, "1", "If-None-Match: *").summary())
+                    .startsWith("501 ")
+                    .contains("--conditional-writes");
+            assertThat(List.of(withKafka.get(k), alone.get(k))).containsOnly("status 404");
+        }
+        assertThatThrownBy(durable().conditionalWrites(true)::start).hasMessageContaining("with Kafka");
+    }
+
+    @Test
+    void preconditionsHoldAcrossTheServersOfOneCassandra() {
+        ViewsBuilder settings = Views.builder().cassandra(cassandra.address()).conditionalWrites(true);
+        try (Served a = new Served(settings).ready();
+                Served b = new Served(settings).ready()) {
+            Preconditions.checkEachKind(a, b, k);
+            Preconditions.checkThatNoUpdateIsLost(List.of(a, b), j, 20);
+        }
+    }
+
+    @Test
+    void aTransactionThatCannotReplaceAViewFromTheFutureIsNotCalledDone() {
+        try (Served served = new Served(
+                                Views.builder().cassandra(cassandra.address()).conditionalWrites(true))
+                        .ready();
+                CqlSession session = Cql.to(cassandra).build()) {
+            session.execute(
+                    "INSERT INTO fairing.views (key, record) VALUES (?, 0x01) USING TIMESTAMP ?",
+                    k,
+                    Long.MAX_VALUE / 2);
+            assertThat(served.put(k, "1").summary()).startsWith("503 ").contains("in the future");
         }
     }
 }

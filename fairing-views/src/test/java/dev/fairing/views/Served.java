@@ -7,6 +7,7 @@ import dev.fairing.standalone.FairingServer;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Views behind a real server. */
 final class Served implements AutoCloseable {
@@ -44,12 +45,29 @@ final class Served implements AutoCloseable {
                 .untilAsserted(() -> assertThat(get(key)).isEqualTo(expected));
     }
 
-    RawReply put(String key, String json) {
-        return RawClient.call(server.adminPort(), "PUT /views/" + key, json);
+    RawReply put(String key, String json, String... headers) {
+        return RawClient.call(server.adminPort(), "PUT /views/" + key, json, headers);
     }
 
-    int delete(String key) {
-        return RawClient.call(server.adminPort(), "DELETE /views/" + key, null).status();
+    int delete(String key, String... headers) {
+        return RawClient.call(server.adminPort(), "DELETE /views/" + key, null, headers)
+                .status();
+    }
+
+    void awaitFault(String... parts) {
+        await().atMost(Duration.ofSeconds(60))
+                .untilAsserted(() -> assertThat(views.fault().orElse("")).contains(parts));
+    }
+
+    /** Fails unless health keeps saying the same through several of its checks. */
+    void expectSteadyFault(String... parts) {
+        awaitFault(parts);
+        Optional<String> first = views.fault();
+        await().during(Duration.ofMillis(2_500))
+                .pollInterval(Duration.ofMillis(20))
+                .failFast(() -> assertThat(views.fault()).isEqualTo(first))
+                .until(() -> true);
+        assertThat(first.orElseThrow()).hasLineCount(1);
     }
 
     long meter(String name) {

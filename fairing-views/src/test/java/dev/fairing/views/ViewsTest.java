@@ -11,10 +11,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairing.content.coding.Coding;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
+import dev.fairing.views.document.Fields;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,6 +52,28 @@ class ViewsTest {
         assertThat(served.delete("shop/7")).isEqualTo(204);
         assertThat(served.get("shop/7")).isEqualTo("status 404");
         assertThat(served.meter("bytes")).isZero();
+    }
+
+    @Test
+    void aWriteHappensOnlyIfItsPreconditionHolds() {
+        Preconditions.checkEachKind(served, served, "k");
+        Preconditions.checkThatNoUpdateIsLost(List.of(served), "counter", 200);
+    }
+
+    @Test
+    void theCodingWithTheHighestWeightIsSentAndAmongEqualsTheSmallest() {
+        served.put("k", ORDER);
+        Function<String, RawReply> accepting = codings -> served.reply("k", "Accept-Encoding: " + codings);
+        assertThat(accepting.apply("br").bytes().length)
+                .isLessThan(accepting.apply("gzip").bytes().length);
+        assertThat(Stream.of(
+                                "br;q=0.1, gzip;q=0.9",
+                                "gzip, br",
+                                "gzip;q=0.5, br;q=0.5",
+                                "br;q=0.2, zstd;q=0, *;q=0.3",
+                                "br;q=0.5, identity")
+                        .map(codings -> accepting.apply(codings).header("Content-Encoding")))
+                .containsExactly("gzip", "br", "br", "gzip", null);
     }
 
     @Test

@@ -2,11 +2,13 @@ package dev.fairing.testkit;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** One Cassandra node on loopback. It syncs each write, since tests kill it. */
 public final class Cassandra extends ChildServer {
@@ -24,30 +26,49 @@ public final class Cassandra extends ChildServer {
 
     private final int port = Ports.free();
 
-    public Cassandra(Path parent) throws IOException {
+    /** Each setting is a line of cassandra.yaml. */
+    public Cassandra(Path parent, String... settings) throws IOException {
+        this(parent, 0, List.of(Ports.free()), settings);
+        start();
+    }
+
+    /** Three nodes, which share the ring evenly. */
+    public static List<Cassandra> cluster(Path parent) throws IOException {
+        List<Integer> storagePorts = List.of(Ports.free(), Ports.free(), Ports.free());
+        List<Cassandra> nodes = new ArrayList<>();
+        for (int index = 0; index < storagePorts.size(); index++) {
+            nodes.add(new Cassandra(parent, index, storagePorts));
+            nodes.get(index).start();
+        }
+        return nodes;
+    }
+
+    private Cassandra(Path parent, int index, List<Integer> storagePorts, String... settings) throws IOException {
         super("cassandra", parent);
+        String seeds = storagePorts.stream().map(seed -> "127.0.0.1:" + seed).collect(Collectors.joining(","));
         Files.writeString(folder.resolve("cassandra.yaml"), """
                 cluster_name: test
                 num_tokens: 1
-                initial_token: 0
+                initial_token: %s
                 partitioner: org.apache.cassandra.dht.Murmur3Partitioner
                 endpoint_snitch: SimpleSnitch
                 commitlog_sync: batch
                 listen_address: 127.0.0.1
                 rpc_address: 127.0.0.1
-                storage_port: %2$s
-                native_transport_port: %1$s
+                storage_port: %s
+                native_transport_port: %s
                 seed_provider:
                   - class_name: org.apache.cassandra.locator.SimpleSeedProvider
-                    parameters: [{seeds: "127.0.0.1:%2$s"}]
-                """.formatted(port, Ports.free()));
+                    parameters: [{seeds: "%s"}]
+                %s
+                """.formatted(
+                index * (Long.MAX_VALUE / 3 * 2), storagePorts.get(index), port, seeds, String.join("\n", settings)));
         Files.writeString(folder.resolve("logback.xml"), """
                 <configuration>
                   <appender name="out" class="ch.qos.logback.core.ConsoleAppender"><encoder><pattern>%level %msg%n</pattern></encoder></appender>
                   <root level="INFO"><appender-ref ref="out"/></root>
                 </configuration>
                 """);
-        start();
     }
 
     public void start() throws IOException {
@@ -62,13 +83,20 @@ public final class Cassandra extends ChildServer {
                 "-Dcassandra.config=" + folder.resolve("cassandra.yaml").toUri(),
                 "-Dcassandra.storagedir=" + folder.resolve("data"),
                 "-Dcassandra-foreground=yes",
+                "-Dcassandra.superuser_setup_delay_ms=0",
+                "-Dcassandra.ring_delay_ms=2000",
                 "-Dcassandra.skip_wait_for_gossip_to_settle=0"));
         OPENED.forEach(name -> arguments.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
         arguments.add("org.apache.cassandra.service.CassandraDaemon");
-        launch(arguments, "Startup complete");
+        launch(arguments);
+        awaitOutput("Startup complete");
     }
 
     public String address() {
         return "127.0.0.1:" + port;
+    }
+
+    public InetSocketAddress socketAddress() {
+        return new InetSocketAddress("127.0.0.1", port);
     }
 }

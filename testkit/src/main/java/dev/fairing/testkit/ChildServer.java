@@ -1,6 +1,7 @@
 package dev.fairing.testkit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -19,9 +20,9 @@ abstract class ChildServer implements AutoCloseable {
     private final String name;
     private @Nullable Process process;
 
-    ChildServer(String name, Path folder) throws IOException {
+    ChildServer(String name, Path parent) throws IOException {
         this.name = name;
-        this.folder = Files.createDirectories(folder.resolve(name)).toAbsolutePath();
+        this.folder = Files.createTempDirectory(parent, name).toAbsolutePath();
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
@@ -47,9 +48,13 @@ abstract class ChildServer implements AutoCloseable {
                 .start();
     }
 
-    final void launch(List<String> arguments, String ready) throws IOException {
-        Process started = java(arguments);
-        process = started;
+    /** Does not wait, since the nodes of a cluster may need each other to become ready. */
+    final void launch(List<String> arguments) throws IOException {
+        process = java(arguments);
+    }
+
+    final void awaitOutput(String ready) {
+        Process started = requireNonNull(process);
         await().atMost(PATIENCE).until(() -> {
             String output = Files.readString(folder.resolve("output"), ISO_8859_1);
             if (!started.isAlive()) {

@@ -17,7 +17,8 @@ public final class AcceptedCodings {
 
     private final Map<Coding, Double> weights = new EnumMap<>(Coding.class);
     private double others;
-    private double plain;
+    /** Negative if the header does not name it. */
+    private double plain = -1;
 
     public AcceptedCodings(@Nullable String header) {
         for (String element : header == null ? new String[0] : header.split(",", MAX_ELEMENTS)) {
@@ -44,7 +45,12 @@ public final class AcceptedCodings {
         return weightOf(coding) > 0 && weightOf(coding) >= plain;
     }
 
-    private double weightOf(Coding coding) {
+    /** Whether the client has asked for this coding rather than plain bytes, whatever their sizes. */
+    public boolean prefersToPlain(Coding coding) {
+        return plain >= 0 && weightOf(coding) > plain;
+    }
+
+    public double weightOf(Coding coding) {
         return weights.getOrDefault(coding, others);
     }
 

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One document in its stored codings. It answers a GET or HEAD with the smallest that is accepted, minding validators
+ * One document in its stored codings. It answers a GET or HEAD with the one that the client prefers, minding validators
  * and ranges. Assets and views both reply through it.
  *
  * @param variants the plain one among them
@@ -31,7 +31,7 @@ public record Representations(
 
     public Response replyTo(HttpHeaders request) {
         AcceptedCodings accepted = new AcceptedCodings(request.getHeaderString(HttpHeaders.ACCEPT_ENCODING));
-        Variant variant = smallest(accepted);
+        Variant variant = choose(accepted);
         Validators validators = new Validators('"' + variant.tag + '"', modified);
         if (validators.fail(request)) {
             return refusal(412, "The precondition does not hold").build();
@@ -69,15 +69,26 @@ public record Representations(
                 .build();
     }
 
-    private Variant smallest(AcceptedCodings accepted) {
-        Variant best = null;
+    /** The coding with the highest weight, and among equals the smallest (RFC 9110, 12.5.3). */
+    private Variant choose(AcceptedCodings accepted) {
+        Variant plain = null;
+        Variant coded = null;
+        double highest = 0;
         for (Variant variant : variants) {
-            if ((variant.coding == null || accepted.allows(variant.coding))
-                    && (best == null || variant.length < best.length)) {
-                best = variant;
+            if (variant.coding == null) {
+                plain = variant;
+            } else if (accepted.allows(variant.coding)) {
+                double weight = accepted.weightOf(variant.coding);
+                if (coded == null || weight > highest || (weight == highest && variant.length < coded.length)) {
+                    coded = variant;
+                    highest = weight;
+                }
             }
         }
-        return requireNonNull(best);
+        requireNonNull(plain);
+        return coded != null && (coded.length < plain.length || accepted.prefersToPlain(requireNonNull(coded.coding)))
+                ? coded
+                : plain;
     }
 
     private Response.ResponseBuilder cacheable(int status, Validators validators) {

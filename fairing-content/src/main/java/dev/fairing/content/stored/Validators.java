@@ -4,7 +4,6 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.ext.RuntimeDelegate;
 import java.time.Instant;
 import java.util.Date;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +18,14 @@ record Validators(String tag, @Nullable Instant modified) {
     boolean fail(HttpHeaders request) {
         String match = request.getHeaderString(HttpHeaders.IF_MATCH);
         return match != null
-                ? !lists(match, false)
+                ? !EntityTags.lists(match, tag, false)
                 : sinceDateIn(request.getHeaderString(HttpHeaders.IF_UNMODIFIED_SINCE)) > 0;
     }
 
     boolean unchanged(HttpHeaders request) {
         String noneMatch = request.getHeaderString(HttpHeaders.IF_NONE_MATCH);
         return noneMatch != null
-                ? lists(noneMatch, true)
+                ? EntityTags.lists(noneMatch, tag, true)
                 : sinceDateIn(request.getHeaderString(HttpHeaders.IF_MODIFIED_SINCE)) <= 0;
     }
 
@@ -34,13 +33,6 @@ record Validators(String tag, @Nullable Instant modified) {
     boolean allowRange(HttpHeaders request, boolean byDate) {
         String condition = request.getHeaderString("If-Range");
         return condition == null || condition.strip().equals(tag) || (byDate && sinceDateIn(condition) == 0);
-    }
-
-    /** Our tags hold no comma, so one inside another tag does no harm. */
-    private boolean lists(String header, boolean weakToo) {
-        return Stream.of(header.split(",", -1))
-                .map(String::strip)
-                .anyMatch(sent -> sent.equals("*") || sent.equals(tag) || (weakToo && sent.equals("W/" + tag)));
     }
 
     /** The seconds from that date to the last change, or NaN if either is unknown. */

@@ -133,7 +133,7 @@ class SnippetsTest {
     @Test
     void theTablesAreThoseThatViewsCreate() {
         String source = Manual.read(
-                Repository.root().resolve("fairing-views/src/main/java/dev/fairing/views/CassandraSession.java"));
+                Repository.root().resolve("fairing-views/src/main/java/dev/fairing/views/cassandra/Tables.java"));
         assertThat(Manual.snippets("sql").stream()
                         .flatMap(snippet -> snippet.text().lines()))
                 .isNotEmpty()

@@ -1,9 +1,0 @@
-package dev.fairing.views;
-
-/**
- * How far a partition has been read.
- *
- * @param offset of the next record
- * @param version the highest that a record before it was given
- */
-record Position(long offset, long version) {}
