@@ -9,6 +9,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import dev.fairing.testkit.Cassandra;
 import dev.fairing.testkit.Kafka;
+import dev.fairing.testkit.Warnings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -79,7 +80,8 @@ class ClustersCheck {
 
     @Test
     void serversThatFirstStartTogetherMakeTheSameTables() {
-        try (CqlSession session = Cql.to(nodes.get(0)).build()) {
+        try (Warnings warnings = new Warnings("dev.fairing.views");
+                CqlSession session = Cql.to(nodes.get(0)).build()) {
             // A later round follows a DROP, after which the same ids must not bring old views back.
             for (int round = 0; round < 3; round++) {
                 List<Views> servers = IntStream.range(0, 6)
@@ -107,6 +109,7 @@ class ClustersCheck {
                                 .setConsistencyLevel(ConsistencyLevel.ALL)))
                         .hasSize(30);
                 servers.forEach(Views::close);
+                assertThat(warnings.lines()).noneMatch(line -> line.contains("timestamp"));
                 session.execute("DROP KEYSPACE together");
             }
         }

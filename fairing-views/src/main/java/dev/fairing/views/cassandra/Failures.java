@@ -34,7 +34,7 @@ final class Failures {
                 && (failure instanceof InvalidQueryException || failure instanceof FrameTooLongException)) {
             return new ViewFailure(VIEW_REFUSED, "Cassandra refuses it", failure);
         } else if (failure instanceof QueryValidationException) {
-            return new ViewFailure(502, "Cassandra refuses a statement of this role", failure);
+            return new ViewFailure(502, "Cassandra refuses a statement", failure);
         }
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SSLException) {

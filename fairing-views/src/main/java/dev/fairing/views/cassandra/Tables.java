@@ -2,6 +2,7 @@ package dev.fairing.views.cassandra;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +31,8 @@ final class Tables {
 
     private static final Logger LOG = LoggerFactory.getLogger(Outage.LOGGER);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration SCHEMA_DELAY = Duration.ofSeconds(10);
+    private static final Duration PAUSE = Duration.ofMillis(200);
     private static final int MOST_REPLICAS = 3;
     private static final Map<String, String> COLUMNS = Map.of(
             "views",
@@ -52,8 +56,42 @@ final class Tables {
                 statements.add("CREATE TABLE IF NOT EXISTS " + name + " (" + columns + ") WITH ID = " + idOf(name));
             }
         });
-        statements.forEach(statement ->
-                session.execute(SimpleStatement.newInstance(statement).setTimeout(PATIENCE)));
+        statements.forEach(statement -> whenSchemaArrives(
+                session, SimpleStatement.newInstance(statement).setTimeout(PATIENCE)));
+        session.getMetadata().getNodes().values().stream()
+                .filter(node -> node.getOpenConnections() > 0)
+                .forEach(node -> awaitTables(session, keyspace, node));
+    }
+
+    /** Another server may have made the tables a moment ago, and not every node knows them yet. */
+    private static void awaitTables(CqlSession session, String keyspace, Node node) {
+        try {
+            for (String read : List.of(".views WHERE key = '-'", ".checkpoints WHERE topic_id = '-'")) {
+                whenSchemaArrives(
+                        session,
+                        SimpleStatement.newInstance("SELECT * FROM " + keyspace + read)
+                                .setConsistencyLevel(ConsistencyLevel.LOCAL_ONE)
+                                .setNode(node));
+            }
+        } catch (DriverException e) {
+            // One node's trouble must not keep this server from starting. Later statements report it.
+        }
+    }
+
+    /** A node calls a statement invalid while it has not heard of its keyspace or table. */
+    private static void whenSchemaArrives(CqlSession session, SimpleStatement statement) {
+        long deadline = System.nanoTime() + SCHEMA_DELAY.toNanos();
+        while (true) {
+            try {
+                session.execute(statement);
+                return;
+            } catch (InvalidQueryException unknown) {
+                if (System.nanoTime() - deadline > 0) {
+                    throw unknown;
+                }
+                LockSupport.parkNanos(PAUSE.toNanos());
+            }
+        }
     }
 
     /** Two nodes that make the same table at once would each choose a random id, and then disagree (CASSANDRA-10699). */

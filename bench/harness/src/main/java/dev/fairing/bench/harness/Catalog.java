@@ -79,6 +79,11 @@ final class Catalog {
             Server.mainClass("netty", "Netty and protobuf, a script a request", "tokens", "ScriptEach");
     static final Server TOKENS_GATHERED = TOKENS_NETTY.sibling(
             "netty-gathered", "Netty and protobuf, a script a request, gathered writes", "-Dbench.gather=true");
+    static final Server TOKENS_CHECKING = TOKENS_GATHERED.sibling(
+            "netty-ids", "Netty and protobuf, gathered writes, an id check in its script", "-Dbench.ids=true");
+    static final Server TOKENS_NO_IDS = TOKENS.sibling("fairing-no-ids", "Fairing, requests without ids");
+    static final Server TOKENS_CLUSTER =
+            TOKENS.sibling("fairing-cluster", "Fairing, ten keys on a Redis Cluster of three");
     static final Server TOKENS_SPRING =
             Server.mainClass("spring", "Spring MVC and JSON, a script a request", "spring", "SpringTokens");
 
@@ -234,7 +239,16 @@ final class Catalog {
             new Publishing(HELLO),
             FAIRING_CONTENT);
     static final Case TAKES = Case.of(
-            "tokens", "Takes from one hot key", new Takes(HELLO), TOKENS, TOKENS_NETTY, TOKENS_GATHERED, TOKENS_SPRING);
+            "tokens",
+            "Takes from one hot key",
+            new Takes(HELLO),
+            TOKENS,
+            TOKENS_CHECKING,
+            TOKENS_GATHERED,
+            TOKENS_NO_IDS,
+            TOKENS_CLUSTER,
+            TOKENS_NETTY,
+            TOKENS_SPRING);
 
     static final List<Case> CASES = List.of(
             PRODUCTION.asCase(),

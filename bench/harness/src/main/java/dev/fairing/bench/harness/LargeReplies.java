@@ -50,19 +50,17 @@ record LargeReplies(Call firstCall, Map<Server, String> paths, String accepted, 
         }
         try (Nginx nginx = withNginx ? new Nginx(plain, run) : null) {
             if (nginx != null) {
+                // Next to Fairing, so that their turns follow each other.
                 peers.add(
-                        0,
+                        peers.size() - 1,
                         new Peer(
                                 "nginx with `gzip_static`",
                                 nginx.pid(),
                                 nginx.client(),
                                 Nginx.PATH,
-                                new Ratio.Target(0.8, OptionalDouble.of(1))));
+                                new Ratio.Target(0.9, OptionalDouble.of(1.1))));
             }
-            Map<Peer, List<Round>> rounds = Rounds.of(
-                    peers,
-                    run,
-                    peer -> round(peer, run.options().seconds, run.machine().wrkCores(run.mode()), run));
+            Map<Peer, List<Round>> rounds = rounds(peers, servers, chosen, run);
             Table table = new Table(
                     2, List.of("Server", "Coding", "Bytes", "Plain ÷ those", "Requests/s", "CPU µs a request"));
             for (Peer peer : peers) {
@@ -81,7 +79,7 @@ record LargeReplies(Call firstCall, Map<Server, String> paths, String accepted, 
                                                 .mapToDouble(
                                                         round -> round.load().rate()))
                                         .median()),
-                        format("%,.0f", Spread.of(cpu).median())));
+                        format("%,.1f", Spread.of(cpu).median())));
                 if (!peer.equals(ours)) {
                     run.report()
                             .ratio(
@@ -95,6 +93,30 @@ record LargeReplies(Call firstCall, Map<Server, String> paths, String accepted, 
                 }
             }
             run.report().print(chosen.title() + ", " + CONNECTIONS + " connections, " + run.mode(), table);
+        }
+    }
+
+    /**
+     * wrk reads these replies more slowly than a fast server sends them, so the server is often idle. What waking a halted
+     * core costs varies widely, and so the cores are kept awake.
+     */
+    private Map<Peer, List<Round>> rounds(List<Peer> peers, List<RunningServer> servers, Case chosen, Run run)
+            throws IOException, InterruptedException {
+        String cores = run.machine().wrkCores(run.mode());
+        try (AwakeCores awake = new AwakeCores(run.machine())) {
+            // Not counted. Each server has just been started or moved to its core.
+            for (Peer peer : peers) {
+                round(peer, run.options().seconds, cores, run);
+            }
+            for (RunningServer server : servers) {
+                run.profiler().start(server);
+            }
+            Map<Peer, List<Round>> rounds =
+                    Rounds.of(peers, run, peer -> round(peer, run.options().seconds, cores, run));
+            for (RunningServer server : servers) {
+                run.profiler().stop(server, chosen, run.mode());
+            }
+            return rounds;
         }
     }
 

@@ -2,6 +2,8 @@ package dev.fairing.bench.harness;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fairing.testkit.Redis;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
@@ -13,21 +15,26 @@ import org.redisson.config.Config;
 /** Redisson's semaphore, called from this process with no server between. */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class RedissonTaker implements Taker {
-    static final String KEY = "redisson";
+    static final String TITLE = "Redisson's `RSemaphore`, called directly";
+    private static final String KEY = "redisson";
 
     private final RedissonClient client;
     private final RSemaphore stock;
 
-    RedissonTaker(String redis) {
+    private final Redis redis;
+
+    RedissonTaker(Redis redis) {
+        this.redis = redis;
+        redis.call("SET " + KEY + " " + STOCK);
         Config config = new Config().setNettyThreads(1);
-        config.useSingleServer().setAddress(redis).setTimeout(60_000);
+        config.useSingleServer().setAddress(redis.uri()).setTimeout(60_000);
         client = Redisson.create(config);
         stock = client.getSemaphore(KEY);
     }
 
     @Override
     public String title() {
-        return "Redisson's `RSemaphore`, called directly";
+        return TITLE;
     }
 
     @Override
@@ -36,8 +43,13 @@ final class RedissonTaker implements Taker {
     }
 
     @Override
-    public String count() {
-        return "GET " + KEY;
+    public List<Redis> stores() {
+        return List.of(redis);
+    }
+
+    @Override
+    public long taken() {
+        return Taker.takenFrom(redis, KEY);
     }
 
     @Override

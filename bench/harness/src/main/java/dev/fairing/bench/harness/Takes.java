@@ -3,11 +3,9 @@ package dev.fairing.bench.harness;
 import static dev.fairing.bench.harness.Report.format;
 import static java.util.Objects.requireNonNull;
 
-import dev.fairing.bench.resources.Setup;
 import dev.fairing.bench.resources.Stock;
 import dev.fairing.testkit.Redis;
-import dev.fairing.tokens.TokenClient;
-import dev.fairing.tokens.TokenRequest;
+import dev.fairing.testkit.RedisCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -20,14 +18,31 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Token servers in turn on one Redis, crowded and then with a single client. Three processes share the work, so nothing is pinned. */
+/** Token servers in turn, each on a Redis of its own, crowded and then with a single client. Three processes share the work, so nothing is pinned. */
 record Takes(Call firstCall) implements Work {
     private static final int IN_FLIGHT = 256;
-    private static final long STOCK = 2_000_000_000;
+
     private static final int MOST_WARM_UP_SECONDS = 120;
 
     private record Figures(double rate, double serverMicros, double redisMicros, double aloneMicros) {}
+
+    private record Comparison(Server ours, String theirs, Ratio.@Nullable Target target) {}
+
+    /** A method, since the catalog is still being made when this class is loaded. */
+    private static List<Comparison> comparisons() {
+        return List.of(
+                new Comparison(
+                        Catalog.TOKENS, Catalog.TOKENS_CHECKING.title(), new Ratio.Target(2, OptionalDouble.of(4))),
+                new Comparison(Catalog.TOKENS, Catalog.TOKENS_GATHERED.title(), null),
+                new Comparison(Catalog.TOKENS_NO_IDS, Catalog.TOKENS_GATHERED.title(), null),
+                new Comparison(Catalog.TOKENS_CLUSTER, Catalog.TOKENS.title(), null),
+                new Comparison(Catalog.TOKENS, Catalog.TOKENS_NETTY.title(), new Ratio.Target(3, OptionalDouble.of(6))),
+                new Comparison(
+                        Catalog.TOKENS, Catalog.TOKENS_SPRING.title(), new Ratio.Target(6, OptionalDouble.of(12))),
+                new Comparison(Catalog.TOKENS, RedissonTaker.TITLE, null));
+    }
 
     @Override
     public boolean startsItsServers() {
@@ -40,13 +55,20 @@ record Takes(Call firstCall) implements Work {
             return;
         }
         Run run = asked.unpinned();
-        try (Redis redis = Redis.start(run.scratch())) {
+        List<Redis> stores = new ArrayList<>();
+        try {
             List<Taker> takers = new ArrayList<>();
             for (Server server : chosen.servers()) {
-                takers.add(stocked(run.launcher().launch(withRedis(server, redis), run), redis));
+                List<Redis> own = server.name().equals(Catalog.TOKENS_CLUSTER.name())
+                        ? new RedisCluster(run.scratch()).nodes()
+                        : List.of(Redis.start(run.scratch()));
+                stores.addAll(own);
+                ServerTaker taker = new ServerTaker(run.launcher().launch(withRedis(server, own.get(0)), run), own);
+                taker.stock();
+                takers.add(taker);
             }
-            redis.call("SET " + RedissonTaker.KEY + " " + STOCK);
-            takers.add(new RedissonTaker(redis.uri()));
+            stores.add(Redis.start(run.scratch()));
+            takers.add(new RedissonTaker(stores.get(stores.size() - 1)));
             Map<Taker, Long> granted = new HashMap<>();
             Set<Taker> cold = new HashSet<>();
             for (Taker taker : takers) {
@@ -54,31 +76,28 @@ record Takes(Call firstCall) implements Work {
                     cold.add(taker);
                 }
             }
-            Map<Taker, List<Figures>> results = Rounds.of(takers, run, taker -> turn(taker, redis, run, granted));
+            List<RunningServer> servers = takers.stream()
+                    .filter(ServerTaker.class::isInstance)
+                    .map(taker -> ((ServerTaker) taker).server())
+                    .toList();
+            for (RunningServer server : servers) {
+                run.profiler().start(server);
+            }
+            Map<Taker, List<Figures>> results = Rounds.of(takers, run, taker -> turn(taker, run, granted));
+            for (RunningServer server : servers) {
+                run.profiler().stop(server, chosen, run.mode());
+            }
             for (Taker taker : takers) {
-                taker.close();
-                audit(taker, requireNonNull(granted.get(taker)), redis, run);
+                audit(taker, requireNonNull(granted.get(taker)), run);
             }
             report(chosen, results, cold, run);
+        } finally {
+            stores.forEach(Redis::close);
         }
     }
 
     private static Server withRedis(Server server, Redis redis) {
         return server.sibling(server.name(), server.title(), "-D" + Stock.REDIS_PROPERTY + "=" + redis.uri());
-    }
-
-    private static Taker stocked(RunningServer server, Redis redis) {
-        String key = server.server().name();
-        if (!key.equals(Catalog.TOKENS.name())) {
-            redis.call("SET " + key + " " + STOCK);
-            return new ServerTaker(server, "GET " + key);
-        }
-        Taker taker = new ServerTaker(server, "HGET fairing:{tokens:" + key + "}:stock remaining");
-        try (TokenClient client =
-                TokenClient.builder(Setup.HOST + ":" + server.client().port()).start()) {
-            client.send(TokenRequest.register(key, STOCK)).join();
-        }
-        return taker;
     }
 
     private static Taker.Turn take(Taker taker, int inFlight, int seconds, Map<Taker, Long> granted)
@@ -105,16 +124,19 @@ record Takes(Call firstCall) implements Work {
         return true;
     }
 
-    private static Figures turn(Taker taker, Redis redis, Run run, Map<Taker, Long> granted)
-            throws InterruptedException {
+    private static Figures turn(Taker taker, Run run, Map<Taker, Long> granted) throws InterruptedException {
         double server = cpuMicros(taker.pid());
-        double store = cpuMicros(redis.pid());
+        double store = cpuMicros(taker.stores());
         Taker.Turn crowded = take(taker, IN_FLIGHT, run.options().seconds, granted);
         return new Figures(
                 crowded.rate(),
                 (cpuMicros(taker.pid()) - server) / (double) crowded.granted(),
-                (cpuMicros(redis.pid()) - store) / (double) crowded.granted(),
+                (cpuMicros(taker.stores()) - store) / (double) crowded.granted(),
                 take(taker, 1, 1, granted).medianMicros());
+    }
+
+    private static double cpuMicros(List<Redis> stores) {
+        return stores.stream().mapToDouble(redis -> cpuMicros(redis.pid())).sum();
     }
 
     private static double cpuMicros(long pid) {
@@ -127,20 +149,21 @@ record Takes(Call firstCall) implements Work {
                 / 1e3;
     }
 
-    private static void audit(Taker taker, long granted, Redis redis, Run run) throws IOException {
+    /** Also stops it, after which its change log is complete. */
+    private static void audit(Taker taker, long granted, Run run) throws IOException {
         run.report()
                 .check(
-                        redis.call(taker.count()).contains("\n" + (STOCK - granted) + "\r"),
+                        taker.taken() == granted,
                         taker.title() + " granted another number of tokens than left its stock");
-        if (taker instanceof ServerTaker served && taker.title().equals(Catalog.TOKENS.title())) {
+        taker.close();
+        if (taker instanceof ServerTaker served && served.isFairing()) {
             try (Stream<String> lines = Files.lines(served.server().home().resolve(Stock.CHANGE_LOG))) {
-                run.report().check(lines.count() == granted + 1, "The change log does not have a line for each take");
+                run.report()
+                        .check(
+                                lines.count() == granted + served.keys().size(),
+                                "The change log does not have a line for each take");
             }
             Scratch.delete(served.server().home());
-            run.report()
-                    .print(format(
-                            "Fairing granted %.1f million takes, and Redis still held the id of each.\n",
-                            (double) granted / 1e6));
         }
     }
 
@@ -160,38 +183,35 @@ record Takes(Call firstCall) implements Work {
                     format("%.0f", Spread.of(each(rounds, Figures::aloneMicros)).median())));
         });
         run.report().print(chosen.title() + ", " + IN_FLIGHT + " in flight, " + run.mode(), table);
-        List<Figures> ours = byTitle.remove(Catalog.TOKENS.title());
-        if (ours == null) {
-            return;
-        }
-        Map<String, Ratio.Target> targets = Map.of(
-                Catalog.TOKENS_NETTY.title(), new Ratio.Target(3, OptionalDouble.of(6)),
-                Catalog.TOKENS_GATHERED.title(), new Ratio.Target(3, OptionalDouble.of(6)),
-                Catalog.TOKENS_SPRING.title(), new Ratio.Target(6, OptionalDouble.of(12)));
-        byTitle.forEach((title, theirs) -> {
+        for (Comparison compared : comparisons()) {
+            List<Figures> ours = byTitle.get(compared.ours.title());
+            List<Figures> theirs = byTitle.get(compared.theirs);
+            if (ours == null || theirs == null) {
+                continue;
+            }
             Spread rates = Ratio.divide(each(ours, Figures::rate), each(theirs, Figures::rate));
             run.report()
                     .ratio(
                             chosen,
                             run.mode(),
                             "Takes/s",
-                            "Fairing ÷ " + title,
+                            compared.ours.title() + " ÷ " + compared.theirs,
                             rates,
-                            targets.get(title),
+                            compared.target,
                             cold.isEmpty());
-            if (title.startsWith(Catalog.TOKENS_NETTY.title())) {
+            if (compared.ours.equals(Catalog.TOKENS) && compared.theirs.startsWith("Netty")) {
                 Spread times = Ratio.divide(each(theirs, Figures::aloneMicros), each(ours, Figures::aloneMicros));
                 run.report()
                         .ratio(
                                 chosen,
                                 run.mode(),
                                 "One client's median",
-                                title + " ÷ Fairing",
+                                compared.theirs + " ÷ Fairing",
                                 times,
                                 new Ratio.Target(1 / 1.3, OptionalDouble.empty()),
                                 cold.isEmpty());
             }
-        });
+        }
     }
 
     private static List<Double> each(List<Figures> rounds, Function<Figures, Double> figure) {

@@ -13,6 +13,19 @@ public final class Stock {
             return 1
             """;
 
+    /** The least that also gives a retry its first result. The second key is the id's, and is kept for half an hour. */
+    public static final String TAKE_ONE_ONCE = """
+            local first = redis.call('GET', KEYS[2])
+            if first then return tonumber(first) end
+            local taken = 0
+            if tonumber(redis.call('GET', KEYS[1]) or 0) >= 1 then
+              redis.call('DECR', KEYS[1])
+              taken = 1
+            end
+            redis.call('SET', KEYS[2], taken == 1 and '1' or '0', 'EX', '1800')
+            return taken
+            """;
+
     private Stock() {}
 
     public static String redis() {

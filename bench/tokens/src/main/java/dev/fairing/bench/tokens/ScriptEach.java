@@ -30,10 +30,12 @@ import io.netty.handler.flush.FlushConsolidationHandler;
 
 /**
  * The usual design: a script for each take, with no id and no log. The scripts are pipelined on one connection, which
- * keeps the replies in order. With {@code bench.gather}, the writes to each socket are gathered too.
+ * keeps the replies in order. With {@code bench.gather}, the writes to each socket are gathered too. With {@code bench.ids}, the script also records the id of each take.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class ScriptEach extends SimpleChannelInboundHandler<Request> {
+    private static final boolean IDS = Boolean.getBoolean("bench.ids");
+
     private final RedisAsyncCommands<String, String> redis;
     private final String script;
 
@@ -56,7 +58,7 @@ public final class ScriptEach extends SimpleChannelInboundHandler<Request> {
                 .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
                 .build());
         StatefulRedisConnection<String, String> connection = client.connect();
-        String script = connection.sync().scriptLoad(Stock.TAKE_ONE);
+        String script = connection.sync().scriptLoad(IDS ? Stock.TAKE_ONE_ONCE : Stock.TAKE_ONE);
         new ServerBootstrap()
                 .group(new MultiThreadIoEventLoopGroup(1, EpollIoHandler.newFactory()))
                 .channel(EpollServerSocketChannel.class)
@@ -86,7 +88,8 @@ public final class ScriptEach extends SimpleChannelInboundHandler<Request> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, Request request) {
         String key = request.getReduce().getKey();
-        redis.<Boolean>evalsha(script, ScriptOutputType.BOOLEAN, key)
+        String[] keys = IDS ? new String[] {key, key + ":" + request.getId()} : new String[] {key};
+        redis.<Boolean>evalsha(script, ScriptOutputType.BOOLEAN, keys)
                 .whenComplete((taken, failure) -> context.writeAndFlush(
                         Response.newBuilder()
                                 .setType(failure == null ? "reduce" : "error")

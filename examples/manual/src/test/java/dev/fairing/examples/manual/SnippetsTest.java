@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The command lines are checked in fairing-cli, and the Maven step by bin/check-install. */
+/** ProgramsTest runs the whole programs. The command lines are checked in fairing-cli, and the Maven step by bin/check-install. */
 class SnippetsTest {
     /** What the snippets take for granted. */
     private static final String SETTING = """
@@ -40,6 +40,7 @@ class SnippetsTest {
             import dev.fairing.tokens.*;
             import dev.fairing.views.*;
             import io.dropwizard.auth.Auth;
+            import io.micrometer.core.instrument.Gauge;
             import jakarta.inject.Singleton;
             import jakarta.ws.rs.*;
             import jakarta.ws.rs.core.*;
@@ -69,7 +70,7 @@ class SnippetsTest {
 
     static List<Snippet> java() {
         return Manual.snippets("java").stream()
-                .filter(snippet -> !isWholeClass(snippet))
+                .filter(snippet -> !isWholeClass(snippet) && !snippet.text().startsWith("import "))
                 .toList();
     }
 
