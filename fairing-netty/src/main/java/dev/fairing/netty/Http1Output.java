@@ -36,8 +36,13 @@ final class Http1Output extends ReplyOutput {
 
     @Override
     void writeHead(ResponseHead head) {
+        connection.channel.write(encodeHead(head));
+    }
+
+    /** The caller must write or release it. */
+    ByteBuf encodeHead(ResponseHead head) {
         chunked = length < 0 && !exchange.request.http10 && head.allowsBody();
-        connection.channel.write(encode(head, 0, false));
+        return encode(head, 0, false);
     }
 
     @Override

@@ -27,6 +27,11 @@ final class Mirrors {
     /** The sends between two sweeps that repay a mirror. */
     static final int HOT = 16;
 
+    /** The sends in a row with the same head that repay a mirror of the whole reply. The head's date changes each second. */
+    static final int SAME_HEADS = 256;
+    /** Above it, the calls that such a mirror saves hardly count. */
+    private static final int MAX_BYTES_WITH_HEAD = 256 << 10;
+
     private static final int MAX_WATCHED = 256;
     /** For the whole process: half of the shared memory that a container gets by default. */
     private static final Semaphore ROOM = new Semaphore(32 << 20);
@@ -40,8 +45,22 @@ final class Mirrors {
         private int sends;
         private int senders;
 
-        private Mirror(int bytes) {
-            this.bytes = bytes;
+        /** What the file holds before the body. */
+        private final byte[] head;
+
+        // A mirror of a body alone has these.
+        private @Nullable Mirror withHead;
+        private byte[] lastHead = {};
+        private int sameHeads;
+
+        private Mirror(byte[] head, int bodyBytes) {
+            this.head = head;
+            this.bytes = head.length + bodyBytes;
+        }
+
+        /** Where the body begins in the file. If that is not 0, the file holds the reply's head too. */
+        int bodyOffset() {
+            return head.length;
         }
 
         FileChannel file() {
@@ -67,7 +86,7 @@ final class Mirrors {
                         StandardOpenOption.READ,
                         StandardOpenOption.WRITE,
                         StandardOpenOption.DELETE_ON_CLOSE);
-                for (ByteBuffer rest = body.duplicate(); rest.hasRemaining(); ) {
+                for (ByteBuffer[] rest = {ByteBuffer.wrap(head), body.duplicate()}; rest[1].hasRemaining(); ) {
                     file.write(rest);
                 }
             } catch (IOException noRoom) {
@@ -75,7 +94,39 @@ final class Mirrors {
             }
         }
 
+        /** The mirror that begins with this head, or else this one. A file is never changed, as the kernel may be sending it. */
+        private Mirror forHead(ByteBuffer sent, ByteBuffer body) {
+            if (withHead != null && sent.equals(ByteBuffer.wrap(withHead.head))) {
+                sameHeads = 0;
+                return withHead;
+            } else if (!sent.equals(ByteBuffer.wrap(lastHead))) {
+                lastHead = new byte[sent.remaining()];
+                sent.get(sent.position(), lastHead);
+                sameHeads = 0;
+            }
+            if (++sameHeads >= SAME_HEADS && (withHead == null || withHead.senders == 0)) {
+                discardWithHead();
+                Mirror whole = new Mirror(lastHead, bytes);
+                whole.fill(body);
+                withHead = whole.file == null ? null : whole;
+                sameHeads = 0;
+            }
+            return this;
+        }
+
+        private boolean isBeingSent() {
+            return senders > 0 || (withHead != null && withHead.senders > 0);
+        }
+
+        private void discardWithHead() {
+            if (withHead != null) {
+                withHead.discard();
+                withHead = null;
+            }
+        }
+
         private void discard() {
+            discardWithHead();
             StoredSender.close(file);
             file = null;
             ROOM.release(bytes);
@@ -85,22 +136,26 @@ final class Mirrors {
 
     private final IdentityHashMap<ByteBuffer, Mirror> watched = new IdentityHashMap<>();
 
-    /** The mirror of a body that is sent often, which stays open until it is released. */
+    /**
+     * The mirror of a body that is sent often, which stays open until it is released. If the same head keeps coming with
+     * the body, the mirror holds that too, and the whole reply leaves in one system call and not four.
+     */
     @Nullable
-    Mirror acquire(ByteBuffer body) {
+    Mirror acquire(ByteBuffer head, ByteBuffer body) {
         int bytes = body.remaining();
         if (bytes < MIN_BYTES || bytes > MAX_BYTES || (watched.size() >= MAX_WATCHED && !watched.containsKey(body))) {
             return null;
         }
-        Mirror mirror = watched.computeIfAbsent(body, unused -> new Mirror(bytes));
+        Mirror mirror = watched.computeIfAbsent(body, unused -> new Mirror(new byte[0], bytes));
         if (++mirror.sends == HOT && mirror.file == null) {
             mirror.fill(body);
         }
         if (mirror.file == null) {
             return null;
         }
-        mirror.senders++;
-        return mirror;
+        Mirror chosen = bytes <= MAX_BYTES_WITH_HEAD ? mirror.forHead(head, body) : mirror;
+        chosen.senders++;
+        return chosen;
     }
 
     /** Forgets the bodies that have gone cold since the last sweep. */
@@ -108,7 +163,7 @@ final class Mirrors {
         if (watched.isEmpty()) {
             return;
         }
-        forget(mirror -> mirror.file == null || (mirror.sends == 0 && mirror.senders == 0));
+        forget(mirror -> mirror.file == null || (mirror.sends == 0 && !mirror.isBeingSent()));
         watched.values().forEach(mirror -> mirror.sends = 0);
     }
 

@@ -90,10 +90,15 @@ abstract class ReplyOutput implements ChannelFutureListener {
 
     /** A head that leaves with the first of its body. Returns whether the body is wanted. */
     final boolean begin(ResponseHead first) {
+        return begin(first, this::writeHead);
+    }
+
+    /** The same, with another way to write the head. */
+    final boolean begin(ResponseHead first, Consumer<ResponseHead> headWriter) {
         if (!ended) {
             ResponseHead whole = exchange.completed(first);
             commit(whole, whole.declaredLength());
-            writeHead(whole);
+            headWriter.accept(whole);
         }
         return !ended && hasBody;
     }

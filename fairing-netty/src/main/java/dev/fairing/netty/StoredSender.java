@@ -2,6 +2,7 @@ package dev.fairing.netty;
 
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.StoredBody;
+import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import dev.fairing.shaded.io.netty.buffer.Unpooled;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.DefaultFileRegion;
@@ -26,6 +27,9 @@ final class StoredSender {
 
     private StoredBody body;
     private Mirrors.@Nullable Mirror mirror;
+    /** The length of the head, if the file holds it just before the body. It then leaves with the first slice. */
+    private int headInFile;
+
     private long position;
 
     StoredSender(Loop loop, ReplyOutput reply, StoredBody body, @Nullable Channel plain) {
@@ -36,19 +40,37 @@ final class StoredSender {
     }
 
     void start(ResponseHead head) {
-        if (!reply.begin(head.withLength(body.length())) || body.length() == 0) {
+        if (!reply.begin(head.withLength(body.length()), this::writeHead) || body.length() == 0) {
             after(false);
             return;
         }
-        mirror = plain != null && body instanceof StoredBody.InMemory held ? loop.mirrors.acquire(held.bytes()) : null;
-        if (mirror != null) {
-            body = new StoredBody.InFile(mirror.file(), 0, body.length());
-        }
         // A file takes a call of its own, before which the head would leave as a packet of its own.
-        boolean corks = body instanceof StoredBody.InFile;
+        boolean corks = body instanceof StoredBody.InFile && headInFile == 0;
         cork(corks, true);
         next();
         cork(corks, false);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void writeHead(ResponseHead head) {
+        if (plain == null
+                || !reply.hasBody
+                || !(body instanceof StoredBody.InMemory held)
+                || !(reply instanceof Http1Output http1)) {
+            reply.writeHead(head);
+            return;
+        }
+        ByteBuf encoded = http1.encodeHead(head);
+        mirror = loop.mirrors.acquire(encoded.nioBuffer(), held.bytes());
+        if (mirror != null) {
+            headInFile = mirror.bodyOffset();
+            body = new StoredBody.InFile(mirror.file(), headInFile, body.length());
+        }
+        if (headInFile == 0) {
+            plain.write(encoded);
+        } else {
+            encoded.release();
+        }
     }
 
     private void cork(boolean wanted, boolean on) {
@@ -66,7 +88,8 @@ final class StoredSender {
 
     private Object slice(long from, int count) {
         if (body instanceof StoredBody.InFile part) {
-            return new DefaultFileRegion(part.file(), part.offset() + from, count) {
+            int before = from == 0 ? headInFile : 0;
+            return new DefaultFileRegion(part.file(), part.offset() + from - before, (long) count + before) {
                 @Override
                 protected void deallocate() {
                     // The next slice needs the file.

@@ -1,5 +1,6 @@
 package dev.fairing.netty;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,11 +31,15 @@ class MirrorsTest {
         return ByteBuffer.wrap(content);
     }
 
+    private static ByteBuffer head(String text) {
+        return ByteBuffer.wrap(text.getBytes(US_ASCII));
+    }
+
     private Mirrors.@Nullable Mirror heat(ByteBuffer body) {
         for (int i = 1; i < Mirrors.HOT; i++) {
-            assertThat(mirrors.acquire(body)).isNull();
+            assertThat(mirrors.acquire(head("any"), body)).isNull();
         }
-        return mirrors.acquire(body);
+        return mirrors.acquire(head("any"), body);
     }
 
     @Test
@@ -49,7 +54,7 @@ class MirrorsTest {
         mirror.release();
         mirrors.sweep();
         assertThat(file.isOpen()).isFalse();
-        assertThat(mirrors.acquire(body)).isNull();
+        assertThat(mirrors.acquire(head("any"), body)).isNull();
     }
 
     @Test
@@ -62,5 +67,38 @@ class MirrorsTest {
                     .hasSize(128);
             mirrors.close();
         }
+    }
+
+    private int send(String head, ByteBuffer body, int times) {
+        int offset = -1;
+        for (int i = 0; i < times; i++) {
+            Mirrors.Mirror mirror = requireNonNull(mirrors.acquire(head(head), body));
+            offset = mirror.bodyOffset();
+            mirror.release();
+        }
+        return offset;
+    }
+
+    @Test
+    void aHeadThatKeepsComingJoinsItsBodyAndIsNeverSentForAnother() throws IOException {
+        ByteBuffer body = body(100_000);
+        requireNonNull(heat(body)).release();
+        assertThat(send("first", body, Mirrors.SAME_HEADS)).isZero();
+        Mirrors.Mirror slow = requireNonNull(mirrors.acquire(head("first"), body));
+        FileChannel file = slow.file();
+        assertThat(send("other", body, 1)).isZero();
+        assertThat(send("first", body, 1)).isEqualTo(5);
+
+        assertThat(send("second", body, 2 * Mirrors.SAME_HEADS)).isZero();
+        mirrors.sweep();
+        mirrors.sweep();
+        assertThat(ByteBuffer.wrap(Channels.newInputStream(file.position(0)).readAllBytes()))
+                .isEqualTo(ByteBuffer.allocate(100_005)
+                        .put(head("first"))
+                        .put(body.duplicate())
+                        .flip());
+        slow.release();
+        assertThat(send("second", body, 2)).isEqualTo(6);
+        assertThat(file.isOpen()).isFalse();
     }
 }

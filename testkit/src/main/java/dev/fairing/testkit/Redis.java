@@ -3,7 +3,6 @@ package dev.fairing.testkit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -98,7 +97,7 @@ public final class Redis implements AutoCloseable {
     public void awaitReply(String asked, String text) {
         await().atMost(Duration.ofSeconds(60))
                 .pollDelay(Duration.ZERO)
-                .untilAsserted(() -> assertThat(call(asked)).contains(text));
+                .until(() -> call(asked), reply -> reply.contains(text));
     }
 
     /** Kills it without warning. */

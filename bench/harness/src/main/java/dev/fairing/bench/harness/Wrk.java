@@ -51,9 +51,51 @@ final class Wrk {
     /** A whole run against a reply that has no count of its own to check. */
     WrkResult run(String url, String header, int connections, int seconds, String cores)
             throws IOException, InterruptedException {
+        return WrkResult.parse(Children.run(withHeader(url, header, connections, seconds, cores), 1));
+    }
+
+    /**
+     * Loads two servers in turns of 50 ms, by stopping each one's wrk while the other's runs. Both then meet the machine
+     * at the same speed, which changes from second to second. Each is loaded for so many seconds in all.
+     */
+    List<WrkResult> alternate(List<String> urls, String header, int connections, int seconds, String cores)
+            throws IOException, InterruptedException {
+        List<Process> both = new ArrayList<>();
+        for (String url : urls) {
+            both.add(Children.command(withHeader(url, header, connections, 2 * seconds, cores))
+                    .start());
+        }
+        String turns = """
+                while kill -STOP $2 && kill -CONT $1 && sleep 0.05 && kill -STOP $1 && kill -CONT $2 && sleep 0.05; do :; done
+                kill -CONT $1; kill -CONT $2; exit 0
+                """;
+        Children.run(
+                List.of(
+                        "taskset",
+                        "-c",
+                        cores,
+                        "sh",
+                        "-c",
+                        turns,
+                        "turns",
+                        Long.toString(both.get(0).pid()),
+                        Long.toString(both.get(1).pid())),
+                1);
+        List<WrkResult> results = new ArrayList<>();
+        for (Process wrk : both) {
+            WrkResult result = WrkResult.parse(new String(wrk.getInputStream().readAllBytes(), UTF_8));
+            // It was stopped for half of its time, and so its latencies mean nothing.
+            results.add(new WrkResult(
+                    result.requests(), result.micros() / 2, 0, 0, result.badStatuses(), result.socketErrors()));
+        }
+        return results;
+    }
+
+    private List<String> withHeader(String url, String header, int connections, int seconds, String cores)
+            throws IOException {
         List<String> command = new ArrayList<>(command(WrkResult.SCRIPT, url, connections, seconds, cores));
         command.addAll(List.of("-H", header));
-        return WrkResult.parse(Children.run(command, 1));
+        return command;
     }
 
     private List<String> command(String script, String url, int connections, int seconds, String cores)

@@ -90,14 +90,18 @@ public final class ScriptEach extends SimpleChannelInboundHandler<Request> {
         String key = request.getReduce().getKey();
         String[] keys = IDS ? new String[] {key, key + ":" + request.getId()} : new String[] {key};
         redis.<Boolean>evalsha(script, ScriptOutputType.BOOLEAN, keys)
-                .whenComplete((taken, failure) -> context.writeAndFlush(
-                        Response.newBuilder()
-                                .setType(failure == null ? "reduce" : "error")
-                                .setId(request.getId())
-                                .setReduce(
-                                        Response.Change.newBuilder().setKey(key).setSuccess(failure == null && taken))
-                                .build(),
-                        context.voidPromise()));
+                .whenCompleteAsync(
+                        (taken, failure) -> context.writeAndFlush(
+                                Response.newBuilder()
+                                        .setType(failure == null ? "reduce" : "error")
+                                        .setId(request.getId())
+                                        .setReduce(Response.Change.newBuilder()
+                                                .setKey(key)
+                                                .setSuccess(failure == null && taken))
+                                        .build(),
+                                context.voidPromise()),
+                        // Always as a task, or a reply that is ready at once would overtake those that are queued.
+                        context.executor());
     }
 
     @Override
