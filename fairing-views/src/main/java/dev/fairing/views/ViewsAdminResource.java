@@ -11,7 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Also lets anyone write any view, by {@code PUT} and {@code DELETE}. It belongs on a private port. */
+/** Also lets anyone write any view, by {@code PUT} and {@code DELETE}. It belongs on a private port. A sub-resource locator that returns one must pass it through {@code ResourceContext.initResource}, or it cannot see the preconditions of a request. */
 @Path("views")
 public class ViewsAdminResource extends ViewsResource {
     private final Views views;

@@ -6,14 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import dev.fairing.testkit.Cassandra;
-import dev.fairing.testkit.Warnings;
 import dev.fairing.views.kafka.Topic;
 import dev.fairing.views.kafka.TopicReader;
 import dev.fairing.views.store.MemoryStore;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -25,44 +21,22 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Views on a real Kafka and a real Cassandra. */
 @SuppressWarnings("FutureReturnValueIgnored")
 @Tag("slow")
-class BrokersTest extends WithKafka {
+class BrokersTest extends WithBrokers {
 
     /** The view {"a":1} as format 1 stores it. It must open for ever. */
     private static final byte[] GZIP_OF_FORMAT_1 =
             HexFormat.of().parseHex("1f8b0800000000000203ab564a54b232ac0500afac1b5607000000");
-
-    private static Cassandra cassandra;
-
-    @BeforeAll
-    static void startCassandra(@TempDir Path folder) throws IOException {
-        cassandra = new Cassandra(folder);
-    }
-
-    @AfterAll
-    static void stopCassandra() {
-        cassandra.close();
-    }
-
-    private ViewsBuilder durable() {
-        return following().cassandra(cassandra.address());
-    }
 
     @Test
     void aLogThatEndsInAnAbortedTransactionBecomesReadyWithoutIt() throws Exception {
@@ -311,114 +285,6 @@ class BrokersTest extends WithKafka {
         }
         try (Served alone = new Served(Views.builder().cassandra(cassandra.address())).ready()) {
             assertThat(List.of(alone.get(k), alone.get(j))).containsExactly("2", "status 404");
-        }
-    }
-
-    private void deleteTopic() throws Exception {
-        admin.deleteTopics(List.of(topic)).all().get();
-    }
-
-    @Test
-    void oldAndNewServersAgreeOnATopicThatWasMadeAgain() throws Exception {
-        try (Served old = new Served(following()).ready()) {
-            IntStream.range(0, 5).forEach(i -> old.put(k, "1"));
-            old.put(j, "1");
-            deleteTopic();
-            old.awaitFault("has been deleted");
-            assertThat(old.get(k)).isEqualTo("1");
-
-            // The server's own write makes it again, compacted, and is visible when it returns.
-            assertThat(old.put("own", "2").status()).isEqualTo(204);
-            assertThat(old.get("own")).isEqualTo("2");
-            producer.send(record(0, 5_000, j, "3")).get();
-            try (Served young = new Served(following()).ready()) {
-                for (Served served : List.of(old, young)) {
-                    served.awaitView(j, "3");
-                    assertThat(List.of(served.get(k), served.get("own"))).containsExactly("status 404", "2");
-                    assertThat(served.views.fault()).isEmpty();
-                }
-            }
-        }
-    }
-
-    @Test
-    void withCassandraTheViewsOutliveTheirTopicAndTheLaterRecordWinsOnEveryServer() throws Exception {
-        try (Served old = new Served(durable()).ready()) {
-            old.put(k, "1");
-            old.put(j, "1");
-            await().atMost(PATIENCE).until(() -> old.meter("cassandra.unwritten") == 0);
-            deleteTopic();
-            create(1, "compact");
-            producer.send(record(0, 5_000, k, "0")).get();
-            send(j, "2");
-            try (Served young = new Served(durable()).ready()) {
-                for (Served served : List.of(old, young)) {
-                    served.awaitView(j, "2");
-                    assertThat(served.get(k)).isEqualTo("1");
-                }
-            }
-        }
-    }
-
-    @Test
-    void aTopicThatAProducerMakesAgainUncompactedIsReportedUntilItIsMended() throws Exception {
-        try (Warnings warnings = new Warnings("dev.fairing.views");
-                Served served = new Served(following()).ready();
-                KafkaProducer<byte[], byte[]> other = producer(Map.of())) {
-            deleteTopic();
-            served.awaitFault("has been deleted");
-            other.send(record(0, System.currentTimeMillis(), k, "1")).get();
-            served.awaitFault("is not compacted");
-            served.awaitView(k, "1");
-            admin.incrementalAlterConfigs(Map.of(
-                            new ConfigResource(ConfigResource.Type.TOPIC, topic),
-                            List.of(new AlterConfigOp(
-                                    new ConfigEntry("cleanup.policy", "compact"), AlterConfigOp.OpType.SET))))
-                    .all()
-                    .get();
-            await().atMost(PATIENCE).until(() -> served.views.fault().isEmpty());
-            assertThat(warnings.lines())
-                    .filteredOn(line -> line.contains("is not compacted"))
-                    .hasSize(1);
-        }
-    }
-
-    @Test
-    void aPreconditionThatTheStoreCannotCheckIsRefusedWithTheReason() {
-        try (Served withKafka = new Served(durable()).ready();
-                Served alone = new Served(Views.builder().cassandra(cassandra.address())).ready()) {
-            assertThat(withKafka.put(k, "1", "If-None-Match: *").summary())
-                    .startsWith("501 ")
-                    .contains("Kafka takes a record");
-            assertThat(alone.put(k, "1", "If-None-Match: *").summary())
-                    .startsWith("501 ")
-                    .contains("--conditional-writes");
-            assertThat(List.of(withKafka.get(k), alone.get(k))).containsOnly("status 404");
-        }
-        assertThatThrownBy(durable().conditionalWrites(true)::start).hasMessageContaining("with Kafka");
-    }
-
-    @Test
-    void preconditionsHoldAcrossTheServersOfOneCassandra() {
-        ViewsBuilder settings = Views.builder().cassandra(cassandra.address()).conditionalWrites(true);
-        try (Served a = new Served(settings).ready();
-                Served b = new Served(settings).ready()) {
-            Preconditions.checkEachKind(a, b, k);
-            Preconditions.checkThatNoUpdateIsLost(List.of(a, b), j, 20);
-        }
-    }
-
-    @Test
-    void aTransactionThatCannotReplaceAViewFromTheFutureIsNotCalledDone() {
-        try (Served served = new Served(
-                                Views.builder().cassandra(cassandra.address()).conditionalWrites(true))
-                        .ready();
-                CqlSession session = Cql.to(cassandra).build()) {
-            session.execute(
-                    "INSERT INTO fairing.views (key, record) VALUES (?, 0x01) USING TIMESTAMP ?",
-                    k,
-                    Long.MAX_VALUE / 2);
-            assertThat(served.put(k, "1").summary()).startsWith("503 ").contains("in the future");
         }
     }
 }

@@ -82,24 +82,31 @@ class GuardedKafkaTest {
                 Admin admin = Admin.create(asAdmin)) {
             served.expectSteadyFault("refuses the use of the topic fairing-views");
             assertThat(served.put("k", "1").status()).isEqualTo(502);
-            ResourcePattern topic = new ResourcePattern(ResourceType.TOPIC, "fairing-views", PatternType.LITERAL);
-            admin.createAcls(Stream.of(
-                                    AclOperation.CREATE,
-                                    AclOperation.READ,
-                                    AclOperation.WRITE,
-                                    AclOperation.DESCRIBE_CONFIGS)
-                            .map(operation -> new AclBinding(
-                                    topic,
-                                    new AccessControlEntry("User:views", "*", operation, AclPermissionType.ALLOW)))
-                            .toList())
-                    .all()
-                    .get();
+            allow(admin, AclOperation.CREATE, AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
+            await().atMost(Duration.ofSeconds(60))
+                    .ignoreExceptions()
+                    .until(() -> admin.listTopics().names().get().contains("fairing-views"));
+            // It may now ask about the topic, but still not read it.
+            served.awaitFault("Not authorized to access topics");
+            served.expectSteadyFault("refuses the use of the topic fairing-views");
+            allow(admin, AclOperation.READ);
             served.ready();
             await().atMost(Duration.ofSeconds(60))
                     .until(() -> served.put("k", "1").status() == 204);
             assertThat(served.get("k")).isEqualTo("1");
-            assertThat(served.views.fault()).isEmpty();
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> served.views.fault().isEmpty());
         }
+    }
+
+    private static void allow(Admin admin, AclOperation... operations) throws Exception {
+        ResourcePattern topic = new ResourcePattern(ResourceType.TOPIC, "fairing-views", PatternType.LITERAL);
+        admin.createAcls(Stream.of(operations)
+                        .map(operation -> new AclBinding(
+                                topic, new AccessControlEntry("User:views", "*", operation, AclPermissionType.ALLOW)))
+                        .toList())
+                .all()
+                .get();
     }
 
     @Test

@@ -15,11 +15,9 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
 
-/** A real Kafka for the tests of one class, and a topic of its own for each. */
+/** A real Kafka, which runs until all tests have ended, and a topic of its own for each test. */
 abstract class WithKafka {
     static final Duration PATIENCE = Duration.ofSeconds(60);
 
@@ -32,8 +30,11 @@ abstract class WithKafka {
     final String j = topic + "/j";
 
     @BeforeAll
-    static void startKafka(@TempDir Path folder) throws IOException {
-        kafka = new Kafka(folder);
+    static void startKafka() throws IOException {
+        if (kafka != null) {
+            return;
+        }
+        kafka = new Kafka(Path.of("target"));
         admin = Admin.create(Map.of("bootstrap.servers", kafka.address()));
         producer = producer(Map.of());
     }
@@ -42,13 +43,6 @@ abstract class WithKafka {
         Map<String, Object> all = new HashMap<>(settings);
         all.put("bootstrap.servers", kafka.address());
         return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
-    }
-
-    @AfterAll
-    static void stopKafka() {
-        producer.close(Duration.ZERO);
-        admin.close(Duration.ZERO);
-        kafka.close();
     }
 
     ViewsBuilder following() {

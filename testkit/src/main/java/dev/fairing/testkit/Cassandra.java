@@ -2,6 +2,7 @@ package dev.fairing.testkit;
 
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,6 +98,6 @@ public final class Cassandra extends ChildServer {
     }
 
     public InetSocketAddress socketAddress() {
-        return new InetSocketAddress("127.0.0.1", port);
+        return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
     }
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A document and its named projections. */
 public record View(Packed whole, Map<String, Packed> projections) {
-    /** @throws ViewFailure if it is not valid JSON */
+    /** Throws a {@link ViewFailure} if it is not valid JSON. */
     public static View of(byte[] given, Map<String, Fields> named) {
         byte[] json = Inputs.json(given);
         Map<String, Packed> projections = new HashMap<>();

@@ -51,6 +51,7 @@ public final class TopicReader implements AutoCloseable {
             "earliest",
             "allow.auto.create.topics",
             "false");
+    private static final long PROVEN_NANOS = SECONDS.toNanos(3);
     private static final long BACKDATED_MILLIS = 1_000;
     private static final Position START = new Position(0, 0);
 
@@ -104,7 +105,8 @@ public final class TopicReader implements AutoCloseable {
         }
         Set<TopicPartition> partitions = shape.ends().keySet();
         Map<Integer, Position> reported = Map.copyOf(positions);
-        long nextReport = System.nanoTime();
+        long opened = System.nanoTime();
+        long nextReport = opened;
         try (KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(
                 topic.clientSettings(Map.of(), REQUIRED), new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             consumer.assign(partitions);
@@ -121,7 +123,8 @@ public final class TopicReader implements AutoCloseable {
                 apply(records, consumer, partitions);
                 caughtUp |= lag(shape) == 0;
                 ready |= caughtUp;
-                if (!records.isEmpty() || lag(now) == 0) {
+                // A new consumer finds nothing for a moment, even if it is about to be refused.
+                if (!records.isEmpty() || (lag(now) == 0 && System.nanoTime() - opened > PROVEN_NANOS)) {
                     outage.ended();
                 }
                 if (System.nanoTime() - nextReport >= 0 && !reported.equals(positions)) {
