@@ -9,12 +9,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fairing.content.coding.Coding;
+import dev.fairing.testkit.Ports;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
 import dev.fairing.views.document.Fields;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -22,6 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -192,6 +197,24 @@ class ViewsTest {
             object.properties().forEach(field -> prune(field.getValue(), prefix + field.getKey() + ".", paths));
         } else {
             node.forEach(element -> prune(element, prefix, paths));
+        }
+    }
+
+    @Test
+    void aMissingTrustStoreIsNamedAsMissing(@TempDir Path folder) throws IOException {
+        String missing = folder.resolve("missing").toString();
+        String nowhere = "127.0.0.1:" + Ports.free();
+        assertThatThrownBy(Views.builder()
+                        .kafka(nowhere)
+                        .kafkaConfig(Map.of("security.protocol", "SSL", "ssl.truststore.location", missing))::start)
+                .isInstanceOf(ViewException.class)
+                .hasMessageContaining(missing + " does not exist");
+        Path settings = Files.writeString(
+                folder.resolve("driver.conf"),
+                "datastax-java-driver.advanced.ssl-engine-factory { class = DefaultSslEngineFactory, truststore-path = \""
+                        + missing + "\" }");
+        try (Served durable = new Served(Views.builder().cassandra(nowhere).cassandraConfig(settings))) {
+            durable.awaitFault("driver cannot be used", missing + " does not exist");
         }
     }
 }

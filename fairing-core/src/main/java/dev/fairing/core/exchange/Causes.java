@@ -2,6 +2,9 @@ package dev.fairing.core.exchange;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+
 /** What lies beneath the wrappers of a library's exception. */
 public final class Causes {
     private Causes() {}
@@ -17,9 +20,14 @@ public final class Causes {
     /** One line. */
     public static String rootMessage(Throwable failure) {
         Throwable root = root(failure);
+        // The message of these two is only the file's name.
+        String problem = root instanceof NoSuchFileException
+                ? " does not exist"
+                : root instanceof AccessDeniedException ? " may not be accessed" : "";
         return requireNonNullElse(root.getMessage(), root.getClass().getSimpleName())
-                .lines()
-                .findFirst()
-                .orElse("");
+                        .lines()
+                        .findFirst()
+                        .orElse("")
+                + problem;
     }
 }

@@ -28,6 +28,8 @@ final class Failures {
                     .map(each -> explain(each, connected))
                     .min(Comparator.comparing(ViewFailure::mayPass))
                     .orElseGet(() -> new ViewFailure(503, "Cassandra failed", failure));
+        } else if (!connected && failure instanceof IllegalArgumentException) {
+            return new ViewFailure(502, "The settings of Cassandra's driver cannot be used", failure);
         } else if (failure instanceof AuthenticationException) {
             return new ViewFailure(502, "Cassandra refuses the login", failure);
         } else if (connected
