@@ -165,12 +165,16 @@ class GuardedCassandraTest extends WithKafka {
         try (Served served = new Served(as(following(), "reader", "own", keys)).ready();
                 Served alone = new Served(as(Views.builder(), "reader", "own", keys)).ready()) {
             served.put(k, "1");
-            served.expectSteadyFault("no MODIFY permission");
+            served.expectSteadyFault("no MODIFY permission", "fairing.views");
             assertThat(warnings.lines()).hasSize(1);
             assertThat(alone.put(j, "1").status()).isEqualTo(502);
             assertThat(alone.views.fault()).isEmpty();
-            superuser.execute("GRANT MODIFY ON KEYSPACE fairing TO reader");
+            superuser.execute("GRANT MODIFY ON TABLE fairing.views TO reader");
+            served.expectSteadyFault("no MODIFY permission", "fairing.checkpoints");
+            served.put(j, "2");
             alone.awaitView(k, "1");
+            alone.awaitView(j, "2");
+            superuser.execute("GRANT MODIFY ON TABLE fairing.checkpoints TO reader");
             await().atMost(PATIENCE).until(() -> served.views.fault().isEmpty());
         }
     }

@@ -119,16 +119,25 @@ final class WriteBehind implements AutoCloseable {
         try {
             retryRefused();
             store(versions);
-            Checkpoint due = unsaved;
+        } catch (ViewFailure failure) {
+            outage.began(failure);
+            return false;
+        }
+        saveCheckpoint();
+        return true;
+    }
+
+    /** One that fails holds up no view. It is tried again after the next batch, or after a pause. */
+    private void saveCheckpoint() {
+        Checkpoint due = unsaved;
+        try {
             if (due != null && refused.size() == 0) {
                 durable.checkpoint(due.topicId, due.positions);
                 unsaved = null;
             }
             outage.ended();
-            return true;
         } catch (ViewFailure failure) {
             outage.began(failure);
-            return false;
         }
     }
 
