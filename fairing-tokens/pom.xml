@@ -12,6 +12,11 @@
   <artifactId>fairing-tokens</artifactId>
   <description>A stock of tokens that never oversells and never falsely sells out</description>
 
+  <properties>
+    <!-- The tests spend most of their time waiting for servers. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fairing</groupId>

@@ -12,6 +12,11 @@
   <artifactId>fairing-views</artifactId>
   <description>Precomputed JSON documents, held compressed</description>
 
+  <properties>
+    <!-- The tests spend most of their time waiting for servers. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.fairing</groupId>
