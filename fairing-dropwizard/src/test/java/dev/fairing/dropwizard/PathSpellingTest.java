@@ -12,10 +12,12 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** No spelling of a path reaches a resource without the servlet filters that stock Dropwizard would run. */
+@Tag("thorough")
 class PathSpellingTest extends ServiceTest {
     private static final List<String> PATTERNS =
             List.of("/api/admin/*", "/api/exact", "*.secret", "/api/a/b/*", "/api/dir/");

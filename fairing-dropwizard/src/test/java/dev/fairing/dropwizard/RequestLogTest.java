@@ -29,11 +29,13 @@ import java.util.zip.GZIPInputStream;
 import org.HdrHistogram.Histogram;
 import org.eclipse.jetty.server.CustomRequestLog;
 import org.eclipse.jetty.server.RequestLog;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Unchanged {@code requestLog} settings give the same lines in the same places. */
+@Tag("thorough")
 class RequestLogTest extends ServiceTest {
     @ParameterizedTest
     @CsvSource(

@@ -15,9 +15,11 @@ import jakarta.ws.rs.QueryParam;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The request timers are cheaper to update than stock Dropwizard's, and say the same. */
+@Tag("thorough")
 class TimersTest extends ServiceTest {
     @Path("/timed")
     public static class Sleeper {

@@ -34,6 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Too much of everything, and clients that misbehave. */
+@Tag("thorough")
 class FaultsTest {
     private static final byte[] BODY = "ok".getBytes(US_ASCII);
 
