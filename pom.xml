@@ -60,6 +60,8 @@
     <!-- The last Error Prone that runs on JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
     <nullaway.version>0.13.4</nullaway.version>
+    <!-- Tests end before the optimising compiler, or a concurrent collector, would repay the core that it takes. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.flags>
   </properties>
 
@@ -154,6 +156,11 @@
       <dependency>
         <groupId>dev.fairing</groupId>
         <artifactId>fairing-shaded-netty</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-shaded-jetty</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -285,8 +292,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <!-- Tests end before the optimising compiler would repay the core that it takes. -->
-            <argLine>-XX:TieredStopAtLevel=1</argLine>
+            <argLine>${test.jvm}</argLine>
             <systemPropertyVariables>
               <dev.fairing.shaded.io.netty.leakDetection.level>paranoid</dev.fairing.shaded.io.netty.leakDetection.level>
               <junit.jupiter.execution.timeout.default>120s</junit.jupiter.execution.timeout.default>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>fairing-core</artifactId>
-  <description>The engine: model, routing, binding and providers, with no transport</description>
+  <description>The engine that both hosts use, and its contract with a transport</description>
 
   <dependencies>
     <dependency>
@@ -18,19 +18,8 @@
       <artifactId>jakarta.ws.rs-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>jakarta.annotation</groupId>
-      <artifactId>jakarta.annotation-api</artifactId>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <!-- Only the package kotlin uses it, and only for resources that are written in Kotlin. -->
-    <dependency>
-      <groupId>org.jetbrains.kotlin</groupId>
-      <artifactId>kotlin-stdlib</artifactId>
-      <version>2.2.21</version>
-      <scope>provided</scope>
     </dependency>
   </dependencies>
 

@@ -18,6 +18,14 @@
       <artifactId>fairing-netty</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-shaded-jetty</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.annotation</groupId>
+      <artifactId>jakarta.annotation-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
@@ -61,6 +69,12 @@
       <artifactId>logback-classic</artifactId>
     </dependency>
     <dependency>
+      <groupId>javax.annotation</groupId>
+      <artifactId>javax.annotation-api</artifactId>
+      <version>1.3.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-context</artifactId>
       <version>7.0.11</version>
@@ -70,6 +84,13 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
+    </dependency>
+    <!-- Only the package kotlin uses it, and only for resources that are written in Kotlin. -->
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <version>2.2.21</version>
+      <scope>provided</scope>
     </dependency>
     <!-- An application that wants spans or an OpenAPI document brings these. -->
     <dependency>

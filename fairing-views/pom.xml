@@ -86,6 +86,13 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A test moves Cassandra to another address under the same name. -->
+          <argLine>${test.jvm} -Djdk.net.hosts.file=target/test-classes/hosts -Dsun.net.inetaddr.ttl=0</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>
       <plugin>

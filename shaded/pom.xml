@@ -20,6 +20,7 @@
   <modules>
     <module>netty</module>
     <module>lettuce</module>
+    <module>jetty</module>
   </modules>
 
   <properties>
@@ -77,6 +78,10 @@
               <relocation>
                 <pattern>io.lettuce</pattern>
                 <shadedPattern>dev.fairing.shaded.io.lettuce</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.eclipse.jetty</pattern>
+                <shadedPattern>dev.fairing.shaded.org.eclipse.jetty</shadedPattern>
               </relocation>
               <relocation>
                 <pattern>reactor.</pattern>

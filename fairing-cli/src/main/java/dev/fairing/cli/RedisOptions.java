@@ -42,8 +42,8 @@ final class RedisOptions {
     @Option(
             names = "--wait-for-replicas",
             paramLabel = "N",
-            description = "Grant only what so many replicas have (WAIT).")
-    private int replicas;
+            description = "Grant only what so many replicas have (WAIT). Default: all that could take over.")
+    private @Nullable Integer replicas;
 
     @Option(names = "--wait-for-disk", description = "Grant only what is on their disks and the master's (WAITAOF).")
     private boolean disk;
@@ -53,7 +53,8 @@ final class RedisOptions {
     }
 
     void applyTo(TokenServiceBuilder service) {
-        service.waitForReplicas(replicas).waitForDisk(disk);
+        service.waitForDisk(disk);
+        Optional.ofNullable(replicas).ifPresent(service::waitForReplicas);
         Optional.ofNullable(uri).ifPresent(service::redis);
         Optional.ofNullable(password).map(TextFiles::secret).ifPresent(service::redisPassword);
         Optional.ofNullable(sentinelPassword).map(TextFiles::secret).ifPresent(service::sentinelPassword);

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fairing.content.coding.Coding;
 import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.RequestBodyException;
-import dev.fairing.core.providers.OwnFilter;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Shows resources a request as if it had come without codings: its body inflated, and its tags without their suffix. */
-record RequestDecoding(long limit) implements OwnFilter {
+record RequestDecoding(long limit) implements ContainerRequestFilter {
     /** What Jetty leaves of the header when it has inflated a body itself, with no limit. */
     private static final String INFLATED_BY_JETTY = "X-Content-Encoding";
 

@@ -1,6 +1,6 @@
 package dev.fairing.dropwizard;
 
-import dev.fairing.core.model.Hierarchy;
+import dev.fairing.core.reflection.Hierarchy;
 import io.dropwizard.jersey.validation.JerseyParameterNameProvider;
 import jakarta.validation.ParameterNameProvider;
 import jakarta.validation.ValidatorFactory;

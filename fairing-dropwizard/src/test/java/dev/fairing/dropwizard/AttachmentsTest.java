@@ -200,12 +200,22 @@ class AttachmentsTest extends ServiceTest {
     }
 
     @Test
+    void aConnectionFactoryThatWouldBeIgnoredStopsTheStart() {
+        assertThatThrownBy(() -> start(
+                        Way.CONNECTOR,
+                        YAML,
+                        attaching(connector ->
+                                connector.addFirstConnectionFactory(new ProxyConnectionFactory("HTTP/1.1")))))
+                .hasStackTraceContaining("cannot use the connection factory ProxyConnectionFactory");
+    }
+
+    @Test
     void whatDoesNotWorkIsNamedAtStartUpAndNothingElseIs() {
         CapturedLog log = new CapturedLog(NettyConnector.class);
         start(Way.CONNECTOR, YAML, log.andThen(attaching(connector -> {
             connector.addBean(new ConnectionStatistics());
             connector.getServer().addBean(new AcceptRateLimit(100, 1, TimeUnit.SECONDS, connector));
-            connector.addFirstConnectionFactory(new ProxyConnectionFactory("HTTP/1.1"));
+
             connector.getSelectorManager().addEventListener(new SelectorManager.AcceptListener() {});
             connector.getServer().addBean(new LowResourceMonitor(connector.getServer()));
             connector.setShutdownIdleTimeout(5000);
@@ -213,11 +223,10 @@ class AttachmentsTest extends ServiceTest {
             httpOf(connector).setIdleTimeout(5000);
         })));
 
-        assertThat(log.warnings()).hasSize(6);
+        assertThat(log.warnings()).hasSize(5);
         assertThat(log.warnings().toString())
                 .contains(
                         "acceptedTcpNoDelay",
-                        "ProxyConnectionFactory",
                         "selector manager",
                         "LowResourceMonitor",
                         "setShutdownIdleTimeout",

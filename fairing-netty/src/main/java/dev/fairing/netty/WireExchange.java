@@ -23,6 +23,9 @@ public interface WireExchange extends Exchange {
 
     Peer peer();
 
+    /** The IP address of the client that a trusted proxy has named, or else that of the peer. */
+    String remoteAddress();
+
     /** Whether {@link #sendStored} takes this body. */
     boolean canSend(StoredBody body);
 

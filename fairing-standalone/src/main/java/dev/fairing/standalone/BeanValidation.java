@@ -1,11 +1,12 @@
 package dev.fairing.standalone;
 
-import dev.fairing.core.application.Validation;
-import dev.fairing.core.linking.Checks;
-import dev.fairing.core.model.Hierarchy;
-import dev.fairing.core.model.Introspector;
-import dev.fairing.core.model.Problems;
-import dev.fairing.core.model.ResourceMethod;
+import dev.fairing.core.reflection.Hierarchy;
+import dev.fairing.core.reflection.Names;
+import dev.fairing.standalone.application.Validation;
+import dev.fairing.standalone.linking.Checks;
+import dev.fairing.standalone.model.Introspector;
+import dev.fairing.standalone.model.Problems;
+import dev.fairing.standalone.model.ResourceMethod;
 import jakarta.validation.ConstraintViolation;
 import jakarta.validation.Path;
 import jakarta.validation.TraversableResolver;
@@ -75,7 +76,7 @@ final class BeanValidation implements Validation {
                     constraints != null && constrainsResult(constraints) ? resultCheck(method, constraints) : null);
         } catch (ValidationException e) {
             problems.add(
-                    Problems.nameOf(method.resourceClass()),
+                    Names.of(method.resourceClass()),
                     "its constraints are declared wrongly (" + e.getMessage() + ")",
                     "Correct the declaration that the validator names");
             return Checks.NONE;

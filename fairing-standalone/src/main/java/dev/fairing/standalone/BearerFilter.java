@@ -2,12 +2,12 @@ package dev.fairing.standalone;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairing.core.providers.OwnFilter;
-import dev.fairing.core.request.RequestState;
+import dev.fairing.standalone.request.RequestState;
 import jakarta.annotation.Priority;
 import jakarta.ws.rs.NotAuthorizedException;
 import jakarta.ws.rs.Priorities;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.SecurityContext;
 import java.security.Principal;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the user of a request's bearer token that of its security context (RFC 6750). */
 @Priority(Priorities.AUTHENTICATION)
-final class BearerFilter implements OwnFilter {
+final class BearerFilter implements ContainerRequestFilter {
     static final String SCHEME = "Bearer";
 
     record Named(String getName) implements Principal {

@@ -2,11 +2,11 @@ package dev.fairing.standalone;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairing.core.providers.OwnFilter;
-import dev.fairing.core.request.RequestState;
 import dev.fairing.netty.WireExchange;
+import dev.fairing.standalone.request.RequestState;
 import jakarta.annotation.Priority;
 import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.container.PreMatching;
 import jakarta.ws.rs.core.SecurityContext;
 import java.security.Principal;
@@ -19,7 +19,7 @@ import javax.net.ssl.SSLSession;
 /** Makes the subject of a client's certificate the request's user. Only a server that asks for certificates has it. */
 @PreMatching
 @Priority(0)
-final class ClientCertificates implements OwnFilter {
+final class ClientCertificates implements ContainerRequestFilter {
     /** The name under which servlet containers offer the chain. */
     private static final String CHAIN = "jakarta.servlet.request.X509Certificate";
 

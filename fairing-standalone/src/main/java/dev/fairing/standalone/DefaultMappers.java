@@ -3,6 +3,7 @@ package dev.fairing.standalone;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
@@ -70,6 +71,9 @@ final class DefaultMappers {
             }
             JsonLocation at = failure.getLocation();
             String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+            if (String.valueOf(failure.getOriginalMessage()).startsWith("Duplicate field")) {
+                return failure.getOriginalMessage() + place;
+            }
             if (failure instanceof JsonMappingException mapping
                     && !(failure.getCause() instanceof JsonParseException)) {
                 String path = mapping.getPath().stream()
@@ -80,7 +84,7 @@ final class DefaultMappers {
                         .collect(Collectors.joining());
                 return "Unexpected value" + (path.isEmpty() ? "" : " for " + path) + place;
             }
-            return "Malformed JSON" + place;
+            return (failure instanceof InputCoercionException ? "Unexpected value" : "Malformed JSON") + place;
         }
     }
 

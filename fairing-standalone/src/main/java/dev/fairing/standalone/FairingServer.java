@@ -2,7 +2,6 @@ package dev.fairing.standalone;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.fairing.core.application.ApplicationHost;
 import dev.fairing.core.engine.Engine;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.netty.HttpServer;
@@ -11,6 +10,7 @@ import dev.fairing.netty.accesslog.AccessLog;
 import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.netty.vitals.Vitals;
 import dev.fairing.netty.workers.Workers;
+import dev.fairing.standalone.application.ApplicationHost;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,7 +41,7 @@ public final class FairingServer implements AutoCloseable {
     /** What {@link #close} does, the last started first. */
     private final Deque<Runnable> stops = new ArrayDeque<>();
 
-    private final Thread shutdownHook = new Thread(this::close, "fairing-shutdown");
+    private final StopSignal signal;
     private final ServerMeters meters;
     private final Vitals vitals = new Vitals();
     private final int port;
@@ -63,7 +63,12 @@ public final class FairingServer implements AutoCloseable {
         return LoggerFactory.getLogger(FairingServer.class);
     }
 
-    FairingServer(ServerBuilder settings, ApplicationHost application, @Nullable ApplicationHost adminApplication) {
+    FairingServer(
+            ServerBuilder settings,
+            ApplicationHost application,
+            @Nullable ApplicationHost adminApplication,
+            StopSignal signal) {
+        this.signal = signal;
 
         try {
             Workers workers = settings.virtualThreads
@@ -101,9 +106,12 @@ public final class FairingServer implements AutoCloseable {
             throw e;
         }
         settings.stopCallbacks.forEach(stopCallbacks::push);
+        if (signal.cameDuringStart()) {
+            return;
+        }
         Duration drainDelay = settings.drainDelay;
         stops.push(() -> drain(drainDelay));
-        Runtime.getRuntime().addShutdownHook(shutdownHook);
+
         notServing = null;
         meters.loadSoon();
         if (settings.served) {
@@ -250,9 +258,7 @@ public final class FairingServer implements AutoCloseable {
         while (!stops.isEmpty()) {
             stops.pop().run();
         }
-        try {
-            Runtime.getRuntime().removeShutdownHook(shutdownHook);
-        } catch (IllegalStateException shuttingDown) {
+        if (signal.ignore()) {
             log().info("Stopped");
         }
     }

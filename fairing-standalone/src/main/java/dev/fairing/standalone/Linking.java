@@ -3,15 +3,20 @@ package dev.fairing.standalone;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.fairing.core.application.ApplicationHost;
-import dev.fairing.core.application.RolePolicy;
-import dev.fairing.core.application.RolePolicy.Enforcer;
 import dev.fairing.netty.Transport;
+import dev.fairing.netty.WireExchange;
+import dev.fairing.shaded.io.netty.util.NetUtil;
+import dev.fairing.standalone.application.ApplicationHost;
+import dev.fairing.standalone.application.RolePolicy;
 import dev.fairing.standalone.entities.MoreEntities;
+import dev.fairing.standalone.json.DefaultMapper;
+import dev.fairing.standalone.json.JsonProvider;
+import dev.fairing.standalone.request.RequestState;
 import jakarta.validation.ValidatorFactory;
 import jakarta.ws.rs.core.Application;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +31,7 @@ final class Linking {
         this.settings = settings;
         ObjectMapper ownMapper = settings.objectMapper;
         ValidatorFactory ownValidators = settings.validatorFactory;
-        this.mapper = ownMapper != null ? () -> ownMapper : HeadStart.of(JsonProvider::rehearsedMapper);
+        this.mapper = ownMapper != null ? () -> ownMapper : HeadStart.of(DefaultMapper::rehearsed);
         // The others log, and SLF4J complains of that while another thread is setting it up.
         ApplicationLog.prepare(settings.jsonLogs);
         this.validators = ownValidators != null ? () -> ownValidators : HeadStart.of(BeanValidation::defaultFactory);
@@ -51,13 +56,12 @@ final class Linking {
                     settings.login != null,
                     settings.objectMapper));
         }
-        Enforcer enforcer =
-                settings.enforcer == Enforcer.UNDECIDED && settings.login != null ? Enforcer.SERVER : settings.enforcer;
+
         return link(
                 settings.application,
                 components,
                 settings.rootPath,
-                new RolePolicy(enforcer, settings.login == null ? null : BearerFilter.SCHEME));
+                new RolePolicy(settings.enforceRoles, settings.login == null ? null : BearerFilter.SCHEME));
     }
 
     /** The login is the application port's alone. */
@@ -65,7 +69,7 @@ final class Linking {
     ApplicationHost admin() {
         return settings.adminComponents.isEmpty()
                 ? null
-                : link(new Application(), settings.adminComponents, "/", new RolePolicy(settings.enforcer, null));
+                : link(new Application(), settings.adminComponents, "/", new RolePolicy(settings.enforceRoles, null));
     }
 
     private ApplicationHost link(Application base, List<Object> components, String root, RolePolicy roles) {
@@ -75,10 +79,22 @@ final class Linking {
         BeanValidation validation = new BeanValidation(validators);
         ApplicationHost linked = ApplicationHost.link(
                 base,
-                new ApplicationHost.Settings(components, defaults, validation, root, settings.bodyLimits(), roles));
+                new ApplicationHost.Settings(
+                        components,
+                        defaults,
+                        validation,
+                        root,
+                        settings.bodyLimits(),
+                        roles,
+                        Map.of(ClientAddress.class, Linking::clientOf)));
         // If either cannot be made, the start fails, and not the first request.
         requireNonNull(mapper.get());
         requireNonNull(validators.get());
         return linked;
+    }
+
+    private static ClientAddress clientOf(RequestState request) {
+        String address = ((WireExchange) request.call().exchange()).remoteAddress();
+        return () -> requireNonNull(NetUtil.createInetAddressFromIpAddressString(address));
     }
 }

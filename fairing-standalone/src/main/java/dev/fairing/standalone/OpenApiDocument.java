@@ -2,8 +2,8 @@ package dev.fairing.standalone;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.fairing.core.model.Hierarchy;
-import dev.fairing.core.request.RequestState;
+import dev.fairing.core.reflection.Hierarchy;
+import dev.fairing.standalone.request.RequestState;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverters;
 import io.swagger.v3.core.jackson.ModelResolver;

@@ -3,8 +3,6 @@ package dev.fairing.standalone;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.fairing.core.application.RolePolicy.Enforcer;
-import dev.fairing.core.request.BodyLimits;
 import dev.fairing.netty.HttpLimits;
 import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.Tls;
@@ -12,6 +10,7 @@ import dev.fairing.netty.Transport;
 import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.standalone.reception.Forwarding;
 import dev.fairing.standalone.reception.Networks;
+import dev.fairing.standalone.request.BodyLimits;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.validation.ValidatorFactory;
 import jakarta.ws.rs.core.Application;
@@ -66,7 +65,7 @@ public final class ServerBuilder {
     final List<Object> adminComponents = new ArrayList<>();
     Application application = new Application();
     String rootPath = "/";
-    Enforcer enforcer = Enforcer.UNDECIDED;
+    boolean enforceRoles = true;
     boolean requestIds;
     boolean proxyProtocol;
 
@@ -219,18 +218,18 @@ public final class ServerBuilder {
         return this;
     }
 
-    /** Logs in the users of bearer tokens, and has the server enforce {@code @RolesAllowed}. */
+    /** Logs in the users of bearer tokens. */
     public ServerBuilder bearerLogin(BearerLogin check) {
         login = requireNonNull(check, "check");
         return this;
     }
 
     /**
-     * Says who enforces {@code @RolesAllowed}: the server, or with false the application. Without this call or a login, the
-     * server does, except on a route with a request filter of the application's, of which it warns.
+     * Whether the server enforces {@code @RolesAllowed}. With false it lets everyone through, and your own code must check
+     * the roles. Default: it does.
      */
     public ServerBuilder enforceRoles(boolean byServer) {
-        enforcer = byServer ? Enforcer.SERVER : Enforcer.APPLICATION;
+        enforceRoles = byServer;
         return this;
     }
 
@@ -313,7 +312,7 @@ public final class ServerBuilder {
         return this;
     }
 
-    /** Default: one that knows Optional, {@code java.time} and parameter names, and ignores unknown properties. */
+    /** Default: one that refuses a value that it would have to change, writes dates as ISO text, and ignores unknown properties. */
     public ServerBuilder objectMapper(ObjectMapper mapper) {
         objectMapper = requireNonNull(mapper, "mapper");
         return this;
@@ -501,10 +500,17 @@ public final class ServerBuilder {
             throw new IllegalStateException(
                     "proxyProtocol and forwardedHeaders need trustedProxies, as any client could otherwise pose as another");
         }
-        Linking linking = new Linking(this);
-        HeadStart.inBackground(Transport::preload);
-
-        return new FairingServer(this, linking.application(), linking.admin());
+        StopSignal signal = StopSignal.listen(shutdownGracePeriod);
+        try {
+            Linking linking = new Linking(this);
+            HeadStart.inBackground(Transport::preload);
+            FairingServer server = new FairingServer(this, linking.application(), linking.admin(), signal);
+            signal.started(server::close);
+            return server;
+        } catch (RuntimeException | Error e) {
+            signal.ignore();
+            throw e;
+        }
     }
 
     BodyLimits bodyLimits() {

@@ -1,9 +1,9 @@
 package dev.fairing.standalone;
 
-import dev.fairing.core.binding.Binder;
-import dev.fairing.core.binding.Param;
-import dev.fairing.core.model.Hierarchy;
-import dev.fairing.core.model.ResourceMethod;
+import dev.fairing.core.reflection.Hierarchy;
+import dev.fairing.standalone.binding.Binder;
+import dev.fairing.standalone.binding.Param;
+import dev.fairing.standalone.model.ResourceMethod;
 import jakarta.validation.ConstraintViolation;
 import jakarta.validation.ConstraintViolationException;
 import jakarta.validation.ElementKind;

@@ -20,8 +20,6 @@ class ArchitectureTest {
         classes()
                 .that()
                 .resideInAPackage("dev.fairing.core..")
-                .and()
-                .resideOutsideOfPackage("dev.fairing.core.kotlin")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
@@ -30,7 +28,6 @@ class ArchitectureTest {
                         "dev.fairing.core..",
                         "java..",
                         "jakarta.ws.rs..",
-                        "jakarta.annotation..",
                         "org.jspecify..",
                         "org.slf4j")
                 .check(CODE);
@@ -60,5 +57,13 @@ class ArchitectureTest {
     @Test
     void thePackagesOfCoreDependOnEachOtherOneWay() {
         slices().matching("dev.fairing.core.(*)..").should().beFreeOfCycles().check(CODE);
+    }
+
+    @Test
+    void soDoThoseOfTheStandaloneServer() {
+        slices().matching("dev.fairing.standalone.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(CODE);
     }
 }

@@ -19,7 +19,10 @@ public final class Logged extends AppenderBase<ILoggingEvent> implements AutoClo
 
     @Override
     protected void append(ILoggingEvent event) {
-        lines.add(event.getLevel() + " " + event.getFormattedMessage());
+        lines.add(event.getLevel() + " " + event.getFormattedMessage()
+                + (event.getThrowableProxy() == null
+                        ? ""
+                        : ": " + event.getThrowableProxy().getMessage()));
     }
 
     public List<String> warnings() {

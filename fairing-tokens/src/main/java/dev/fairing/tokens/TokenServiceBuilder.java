@@ -29,7 +29,9 @@ public final class TokenServiceBuilder {
 
     RedisSettings.@Nullable Certificate redisCertificate;
 
-    int replicas;
+    @Nullable
+    Integer replicas;
+
     boolean disk;
     Duration deadline = Duration.ofSeconds(2);
     Duration idWindow = Duration.ofMinutes(5);
@@ -90,7 +92,10 @@ public final class TokenServiceBuilder {
         return this;
     }
 
-    /** Grants a change only once so many replicas have it, by WAIT. Default: 0. */
+    /**
+     * Grants a change only once so many replicas have it, by WAIT. With fewer than there are, a failover can lose granted
+     * changes. Default: every replica that could take over.
+     */
     public TokenServiceBuilder waitForReplicas(int count) {
         if (count < 0) {
             throw new IllegalArgumentException("The replicas to wait for are " + count + ". Give 0 or more");
@@ -143,7 +148,7 @@ public final class TokenServiceBuilder {
                         || sentinelPassword != null
                         || redisAuthorities != null
                         || redisCertificate != null
-                        || replicas > 0
+                        || (replicas != null && replicas > 0)
                         || disk)) {
             throw new IllegalArgumentException(
                     "Passwords, certificates and waiting for replicas or the disk need a Redis URI");

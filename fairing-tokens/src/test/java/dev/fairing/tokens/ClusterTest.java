@@ -1,5 +1,6 @@
 package dev.fairing.tokens;
 
+import static dev.fairing.testkit.RedisCluster.idOf;
 import static dev.fairing.tokens.Outcome.GRANTED;
 import static dev.fairing.tokens.TokenRequest.reduce;
 import static dev.fairing.tokens.TokenRequest.register;
@@ -43,10 +44,6 @@ class ClusterTest extends StoreContract {
     @Override
     TokenServiceBuilder settings() {
         return TokenService.builder().redis(cluster.nodes().get(0).uri()).deadline(Duration.ofSeconds(30));
-    }
-
-    private static String idOf(Redis node) {
-        return node.call("CLUSTER MYID").lines().toList().get(1);
     }
 
     private static String keyIn(String start, int third) {
@@ -99,10 +96,7 @@ class ClusterTest extends StoreContract {
     void aReplicaTakesOverFromAKilledMaster() throws IOException {
         String key = keyIn("failing", 2);
         Redis master = cluster.nodes().get(2);
-        Redis replica = cluster.join();
-        replica.awaitReply("CLUSTER REPLICATE " + idOf(master), "+OK\r\n+OK");
-        replica.awaitReply("INFO replication", "master_link_status:up");
-        cluster.nodes().forEach(node -> node.awaitReply("CLUSTER REPLICAS " + idOf(master), idOf(replica)));
+        Redis replica = cluster.addReplicaOf(master);
         try (Served served = new Served(settings())) {
             served.expect(register(key, 10), GRANTED, 10);
             served.expect(reduce(key).withId("a"), GRANTED, 9);

@@ -8,6 +8,7 @@ import static dev.fairing.tokens.TokenRequest.register;
 import static dev.fairing.tokens.TokenRequest.reserve;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.fairing.testkit.Keys;
 import dev.fairing.testkit.Manual;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -103,6 +105,7 @@ class RedisLoginTest extends WithRedis {
         assertThat(warnings.lines()).isEmpty();
 
         assertThatThrownBy(certified("redis://" + host)::start).hasMessageContaining("needs TLS");
+        assertThatThrownBy(at("redis://" + host)::start).hasMessageContaining("needs TLS");
         assertThatThrownBy(() -> on(0).redisCertificate(client.certificatePem(), stranger.keyPem()))
                 .hasMessageContaining("not the key of the first certificate");
     }
@@ -132,9 +135,20 @@ class RedisLoginTest extends WithRedis {
     }
 
     @Test
-    void commandsThatTheAccessListForbidsAreNamedAtTheStart() throws IOException {
-        keep(on(redis("user default on nopass ~* &* +@all -zadd -rename").port())
-                .start());
-        assertThat(warnings.lines()).singleElement().asString().contains("forbids this user ZADD, RENAME.");
+    void commandsThatAreForbiddenOrMissingStopTheStart() throws IOException {
+        expectRefusal(
+                on(redis("user default on nopass ~* &* +@all -zadd -rename").port()),
+                "forbids this user ZADD, RENAME,");
+        expectRefusal(on(redis("rename-command UNLINK \"\"").port()), "forbids this user UNLINK,");
+    }
+
+    @Test
+    void aCommandThatIsForbiddenLaterStopsAllChanges() throws IOException {
+        Redis redis = redis();
+        TokenService tokens = withTen(on(redis.port()).deadline(Duration.ofSeconds(1)));
+        redis.call("ACL SETUSER default -zadd");
+        await().atMost(AMPLE).until(() -> tokens.fault().orElse("").contains("forbids this user ZADD"));
+        tokens.send(reserve("k", "r", 1, AMPLE)).join();
+        assertThat(redis.call("HGETALL fairing:{tokens:k}:stock")).doesNotContain("r:r");
     }
 }

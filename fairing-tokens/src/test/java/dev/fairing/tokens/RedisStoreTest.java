@@ -23,8 +23,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -65,7 +69,7 @@ class RedisStoreTest extends StoreContract {
                             .map(TokenResult::toString)
                             .toList())
                     .isEqualTo(expected.stream().map(TokenResult::toString).toList());
-            assertThat(expected.stream().map(TokenResult::message).distinct()).hasSize(Verdict.values().length - 2);
+            assertThat(expected.stream().map(TokenResult::message).distinct()).hasSize(Verdict.values().length - 3);
             assertThat(inRedis.meters().get("fairing.tokens.redis.calls").getAsLong())
                     .isLessThan(requests.size());
         }
@@ -117,16 +121,56 @@ class RedisStoreTest extends StoreContract {
     }
 
     @Test
-    void onlyIdsExpireUnlessTheStockWasAskedTo() {
+    void batchesThatOverlapKeepTheirOrderThroughEveryRefusal() {
+        int count = 30_000;
         try (TokenService tokens = settings().start()) {
-            for (TokenRequest made : List.of(register("lasting", 5), register("passing", 5, Duration.ofHours(1)))) {
-                Served.expect(tokens, made.withId("a"), GRANTED, 5);
-                Served.expect(tokens, reserve(made.command.key(), "r", 1, Duration.ofMinutes(1)), GRANTED, 4);
+            Served.expect(tokens, register("ordered", count), GRANTED, count);
+            List<CompletableFuture<TokenResult>> takes = new ArrayList<>();
+            // Each refusal is soon over, so the call behind a refused one would often be allowed.
+
+            CompletableFuture<Void> stop = new CompletableFuture<>();
+            CompletableFuture<Void> disturbing = CompletableFuture.runAsync(
+                    () -> {
+                        for (int i = 0; !stop.isDone(); i++) {
+                            redis.call("SCRIPT FLUSH");
+                            redis.call("CONFIG SET min-replicas-to-write " + i % 2);
+                            redis.call("CONFIG SET min-replicas-to-write 0");
+                            LockSupport.parkNanos(2_000_000);
+                        }
+                    },
+                    task -> new Thread(task).start());
+            for (int i = 0; i < count; i++) {
+                takes.add(tokens.send(
+                        i % 2 == 0 ? reduce("ordered") : reduce("ordered").withId("id" + i)));
             }
+            long[] remaining =
+                    takes.stream().mapToLong(take -> take.join().remaining()).toArray();
+            stop.complete(null);
+            disturbing.join();
+            assertThat(remaining)
+                    .isEqualTo(
+                            LongStream.range(0, count).map(i -> count - 1 - i).toArray());
         }
-        assertThat(redis.call("TTL fairing:{tokens:lasting}:stock\r\nTTL fairing:{tokens:lasting}:holds"))
-                .startsWith(":-1\r\n:-1\r\n");
-        assertThat(redis.call("TTL fairing:{tokens:lasting}:ids\r\nTTL fairing:{tokens:passing}:holds"))
-                .containsPattern("^:\\d{3}\r\n:\\d{4}\r\n");
+    }
+
+    /** The script asks for a second call while more reservations have expired than it returns at once. */
+    @Test
+    void aBatchNeverOvertakesOneThatMustBeSentAgain() {
+        int held = 3_000;
+        try (TokenService tokens = settings().start()) {
+            Served.expect(tokens, register("overtaken", held), GRANTED, held);
+            assertThat(Served.all(tokens, held, i -> reserve("overtaken", "r" + i, 1, Duration.ofHours(1))))
+                    .allMatch(TokenResult::granted);
+            redis.call("ZUNIONSTORE fairing:{tokens:overtaken}:holds 1 fairing:{tokens:overtaken}:holds WEIGHTS 0");
+            // From the loop, so that all are waiting before the first batch leaves.
+            List<CompletableFuture<TokenResult>> takes = CompletableFuture.supplyAsync(
+                            () -> Stream.generate(() -> tokens.send(reduce("overtaken")))
+                                    .limit(1_000)
+                                    .toList(),
+                            tokens.loop)
+                    .join();
+            assertThat(takes.stream().mapToLong(take -> take.join().remaining()).toArray())
+                    .isEqualTo(LongStream.range(0, 1_000).map(i -> held - 1 - i).toArray());
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.fairing.views;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.views.cassandra.CassandraCopy;
 import dev.fairing.views.document.Fields;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -43,6 +45,9 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Views implements AutoCloseable {
+    /** A store that takes longer to answer is checked when it does, and the views are not ready before. */
+    private static final long START_PATIENCE_SECONDS = 10;
+
     private final Map<String, Fields> named;
     private final Projections projections = new Projections();
     private final Store store;
@@ -57,13 +62,11 @@ public final class Views implements AutoCloseable {
         Map<String, Fields> fields = Map.copyOf(settings.projections);
         Function<byte[], View> parser = json -> View.of(json, fields);
         named = fields;
-        store = settings.cassandra.isEmpty()
+        CassandraCopy durable =
+                settings.cassandra.isEmpty() ? null : new CassandraCopy(settings.cassandraSettings(), parser);
+        store = durable == null
                 ? new MemoryStore(settings.maxBytes)
-                : new CachedStore(
-                        new CassandraCopy(settings.cassandraSettings(), parser),
-                        settings.maxBytes,
-                        settings.maxAge,
-                        settings.conditionalWrites);
+                : new CachedStore(durable, settings.maxBytes, settings.maxAge, settings.conditionalWrites);
         try {
             topic = settings.kafka == null
                     ? null
@@ -71,6 +74,17 @@ public final class Views implements AutoCloseable {
         } catch (RuntimeException e) {
             store.close();
             throw e instanceof ViewFailure failure ? new ViewException(failure) : e;
+        }
+        List<CompletableFuture<Optional<ViewFailure>>> looks = Stream.concat(
+                        Stream.ofNullable(durable).map(CassandraCopy::firstLook),
+                        Stream.ofNullable(topic).map(TopicReader::firstLook))
+                .map(look -> look.copy().completeOnTimeout(Optional.empty(), START_PATIENCE_SECONDS, SECONDS))
+                .toList();
+        Optional<ViewFailure> refusal =
+                looks.stream().flatMap(look -> look.join().stream()).findFirst();
+        if (refusal.isPresent()) {
+            close();
+            throw new ViewException(refusal.get());
         }
     }
 
@@ -154,7 +168,7 @@ public final class Views implements AutoCloseable {
     }
 
     /** A null text deletes. */
-    void write(String key, byte @Nullable [] json, @Nullable HttpHeaders request) {
+    private void write(String key, byte @Nullable [] json, @Nullable HttpHeaders request) {
         try {
             Inputs.key(key);
             Precondition precondition = request == null ? Precondition.NONE : Precondition.of(request);

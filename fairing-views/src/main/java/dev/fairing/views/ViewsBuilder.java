@@ -131,7 +131,12 @@ public final class ViewsBuilder {
         return new CassandraSettings(cassandra, keyspace, cassandraConfig, kafka != null);
     }
 
-    /** Returns at once, and connects in the background. */
+    /**
+     * Returns once Kafka and Cassandra have first answered or failed, or after ten seconds. One that is out of reach is tried
+     * again in the background.
+     *
+     * @throws ViewException if the topic or the tables cannot hold views
+     */
     public Views start() {
         if (conditionalWrites && kafka != null) {
             throw new IllegalArgumentException(

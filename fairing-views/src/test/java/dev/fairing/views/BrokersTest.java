@@ -9,7 +9,10 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import dev.fairing.views.kafka.Topic;
 import dev.fairing.views.kafka.TopicReader;
 import dev.fairing.views.store.MemoryStore;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -263,8 +266,12 @@ class BrokersTest extends WithBrokers {
     }
 
     @Test
-    void withCassandraDownMemoryIsServedAMissIs503AndNothingIsLost() throws Exception {
-        try (Served served = new Served(durable().maxAge(Duration.ZERO)).ready()) {
+    void withCassandraDownMemoryIsServedAMissIs503AndNothingIsLostWhenItReturnsElsewhere() throws Exception {
+        point("cassandra.test", cassandra.socketAddress().getHostString());
+        try (Served served = new Served(following()
+                        .cassandra("cassandra.test:" + cassandra.socketAddress().getPort())
+                        .maxAge(Duration.ZERO))
+                .ready()) {
             served.put(k, "1");
             served.put(j, "1");
             await().atMost(PATIENCE).until(() -> served.meter("cassandra.unwritten") == 0);
@@ -277,7 +284,8 @@ class BrokersTest extends WithBrokers {
                 served.delete(j);
                 assertThat(List.of(served.get(k), served.get(j))).containsExactly("2", "status 404");
             } finally {
-                cassandra.start();
+                cassandra.moveTo("127.0.0.2");
+                point("cassandra.test", "127.0.0.2");
             }
             await().atMost(PATIENCE)
                     .until(() -> served.meter("cassandra.unwritten") == 0
@@ -286,5 +294,11 @@ class BrokersTest extends WithBrokers {
         try (Served alone = new Served(Views.builder().cassandra(cassandra.address())).ready()) {
             assertThat(List.of(alone.get(k), alone.get(j))).containsExactly("2", "status 404");
         }
+    }
+
+    /** This JVM looks names up in a file, as the POM says. */
+    private static void point(String name, String address) throws IOException {
+        Files.writeString(
+                Path.of(System.getProperty("jdk.net.hosts.file")), address + " " + name + "\n127.0.0.1 localhost\n");
     }
 }

@@ -2,7 +2,6 @@ package dev.fairing.testkit;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +25,7 @@ public final class Cassandra extends ChildServer {
             "jdk.internal.ref");
 
     private final int port = Ports.free();
+    private String host = "127.0.0.1";
 
     /** Each setting is a line of cassandra.yaml. */
     public Cassandra(Path parent, String... settings) throws IOException {
@@ -93,11 +93,21 @@ public final class Cassandra extends ChildServer {
         awaitOutput("Startup complete");
     }
 
+    /** Kills it, and starts it with the same data for clients at another loopback address. */
+    public void moveTo(String loopback) throws IOException {
+        close();
+        Path settings = folder.resolve("cassandra.yaml");
+        Files.writeString(
+                settings, Files.readString(settings).replace("rpc_address: " + host, "rpc_address: " + loopback));
+        host = loopback;
+        start();
+    }
+
     public String address() {
-        return "127.0.0.1:" + port;
+        return host + ":" + port;
     }
 
     public InetSocketAddress socketAddress() {
-        return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+        return new InetSocketAddress(host, port);
     }
 }

@@ -57,6 +57,7 @@ public final class Kafka extends ChildServer {
                 transaction.state.log.min.isr=1
                 transaction.state.log.num.partitions=1
                 log.cleaner.dedupe.buffer.size=8388608
+                log.cleaner.backoff.ms=100
                 broker.session.timeout.ms=4000
                 broker.heartbeat.interval.ms=500
                 %s

@@ -36,6 +36,19 @@ public final class RedisCluster implements AutoCloseable {
         return node;
     }
 
+    /** Adds a replica, and waits until it has the master's data and every node knows of it. */
+    public Redis addReplicaOf(Redis master) throws IOException {
+        Redis replica = join();
+        replica.awaitReply("CLUSTER REPLICATE " + idOf(master), "+OK\r\n+OK");
+        replica.awaitReply("INFO replication", "master_link_status:up");
+        nodes.forEach(node -> node.awaitReply("CLUSTER REPLICAS " + idOf(master), idOf(replica)));
+        return replica;
+    }
+
+    public static String idOf(Redis node) {
+        return node.call("CLUSTER MYID").lines().toList().get(1);
+    }
+
     /** The nodes that run, the three first masters first. */
     public List<Redis> nodes() {
         return List.copyOf(nodes);

@@ -1,6 +1,6 @@
 package dev.fairing.core.engine;
 
-import dev.fairing.core.model.Handles;
+import dev.fairing.core.reflection.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;

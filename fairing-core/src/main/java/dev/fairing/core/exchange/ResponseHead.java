@@ -24,7 +24,6 @@ public final class ResponseHead {
     private final @Nullable String reason;
     private final String[] fields;
     private final long declaredLength;
-    private final @Nullable String lossyHeader;
 
     /**
      * @param reason the reason phrase, or null for the usual one
@@ -39,7 +38,7 @@ public final class ResponseHead {
         String[] kept = new String[namesAndValues.size()];
         int count = 0;
         long length = -1;
-        String lossy = null;
+
         for (int i = 0; i < kept.length; i += 2) {
             String name = namesAndValues.get(i);
             String value = namesAndValues.get(i + 1);
@@ -47,22 +46,17 @@ public final class ResponseHead {
                 length = Long.parseLong(value.trim());
             } else if (!name.equalsIgnoreCase("Transfer-Encoding")) {
                 kept[count++] = checkName(name);
-                String text = asFieldText(value);
-                kept[count++] = text;
-                if (!text.equals(value) && value.chars().anyMatch(c -> c > 0xff)) {
-                    lossy = name;
-                }
+                kept[count++] = asFieldText(value);
             }
         }
         this.status = status;
         this.reason = reason == null ? null : asFieldText(reason);
         this.fields = count == kept.length ? kept : Arrays.copyOf(kept, count);
         this.declaredLength = length;
-        this.lossyHeader = lossy;
     }
 
     private ResponseHead(ResponseHead other, String[] fields, long declaredLength) {
-        this.lossyHeader = other.lossyHeader;
+
         this.status = other.status;
         this.reason = other.reason;
         this.fields = fields;
@@ -85,11 +79,6 @@ public final class ResponseHead {
             }
         }
         return new ResponseHead(this, count == all.length ? all : Arrays.copyOf(all, count), declaredLength);
-    }
-
-    /** The name of a header in whose value a character was replaced by a question mark. */
-    public @Nullable String lossyHeader() {
-        return lossyHeader;
     }
 
     public static ResponseHead of(int status, String... namesAndValues) {

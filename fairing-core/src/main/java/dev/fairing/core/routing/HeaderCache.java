@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** Remembers parsed values of a request header, since clients send few distinct ones. It starts over when full. */
-final class HeaderCache<V> {
+public final class HeaderCache<V> {
     private static final int MAX_ENTRIES = 256;
     private static final int MAX_LENGTH = 256;
 
@@ -14,12 +14,12 @@ final class HeaderCache<V> {
     private final String name;
     private final Function<String, V> parser;
 
-    HeaderCache(String name, Function<String, V> parser) {
+    public HeaderCache(String name, Function<String, V> parser) {
         this.name = name;
         this.parser = parser;
     }
 
-    V get(String header) {
+    public V get(String header) {
         V value = parsed.get(header);
         if (value == null) {
             try {

@@ -77,7 +77,7 @@ public final class MediaTypes {
         return (int) Math.round(Double.parseDouble(text) * 1000);
     }
 
-    static MediaType withoutWeights(MediaType type) {
+    public static MediaType withoutWeights(MediaType type) {
         Map<String, String> parameters = new HashMap<>(type.getParameters());
         boolean weighted = parameters.keySet().removeAll(Set.of("q", "qs"));
         return weighted ? new MediaType(type.getType(), type.getSubtype(), parameters) : type;

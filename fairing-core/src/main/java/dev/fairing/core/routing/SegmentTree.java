@@ -63,7 +63,7 @@ public final class SegmentTree {
             }
         }
         if (at < path.length()) {
-            int end = PathMatch.endOfSegment(path, at + 1);
+            int end = Segments.end(path, at + 1);
             Node literal = node.literals.isEmpty() ? null : node.literals.get(path.substring(at + 1, end));
             if (literal != null) {
                 best = Math.min(best, next(literal, path, end, after));

@@ -116,6 +116,7 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
         if (port != null) {
             return;
         }
+        Unhonoured.refuseOtherProtocols(this, http);
         InetSocketAddress address =
                 getHost() == null ? new InetSocketAddress(getPort()) : new InetSocketAddress(getHost(), getPort());
         if (given == null && isInheritChannel()) {

@@ -1,6 +1,6 @@
 package dev.fairing.dropwizard.connector;
 
-import dev.fairing.core.model.Problems;
+import dev.fairing.core.reflection.Names;
 import io.dropwizard.jetty.HttpConnectorFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.eclipse.jetty.io.SelectorManager;
+import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.LowResourceMonitor;
 import org.eclipse.jetty.server.ServerConnector;
@@ -28,6 +29,17 @@ final class Unhonoured {
 
     private Unhonoured() {}
 
+    /** A port that went without the TLS or the PROXY header that such a factory adds would serve clients that it should not. */
+    static void refuseOtherProtocols(ServerConnector connector, HttpConnectionFactory http) {
+        for (ConnectionFactory factory : connector.getConnectionFactories()) {
+            if (!factory.equals(http)) {
+                throw new IllegalStateException("Fairing's connector cannot use the connection factory "
+                        + Names.of(factory.getClass())
+                        + ". Use type: fairing-https, useProxyProtocol or http2 in its place, or Jetty's connector");
+            }
+        }
+    }
+
     /** Call it once the server has started, as an application can change its connectors until then. */
     static void warnOf(
             ServerConnector connector, HttpConnectorFactory keys, HttpConnectionFactory http, PortOptions openedWith) {
@@ -41,12 +53,10 @@ final class Unhonoured {
         openedWith
                 .differencesFrom(PortOptions.of(connector, http.getHttpConfiguration()))
                 .forEach(option -> found.add("a change of " + option + " after the port was opened"));
-        connector.getConnectionFactories().stream()
-                .filter(factory -> !factory.equals(http))
-                .forEach(factory -> found.add("the connection factory " + Problems.nameOf(factory.getClass())));
+
         connector.getBeans(SelectorManager.SelectorManagerListener.class).stream()
                 .filter(listener -> !(listener instanceof SelectorManager.AcceptListener))
-                .forEach(listener -> found.add("the selector listener " + Problems.nameOf(listener.getClass())));
+                .forEach(listener -> found.add("the selector listener " + Names.of(listener.getClass())));
         if (connector.getSelectorManager().getEventListeners().stream()
                 .anyMatch(listener -> listener instanceof SelectorManager.AcceptListener
                         && !connector.getEventListeners().contains(listener))) {

@@ -1,8 +1,8 @@
 package dev.fairing.dropwizard.jersey;
 
-import dev.fairing.core.model.Generics;
-import dev.fairing.core.model.Hierarchy;
-import dev.fairing.core.model.Problems;
+import dev.fairing.core.reflection.Generics;
+import dev.fairing.core.reflection.Hierarchy;
+import dev.fairing.core.reflection.Names;
 import io.dropwizard.jersey.sessions.Session;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -139,7 +139,7 @@ public final class Destination {
     }
 
     private static String nameOf(ResourceMethod method) {
-        return Problems.nameOf(
+        return Names.of(
                 method.getInvocable().getHandler().getHandlerClass(),
                 method.getInvocable().getHandlingMethod());
     }

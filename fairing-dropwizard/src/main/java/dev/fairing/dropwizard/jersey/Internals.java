@@ -2,7 +2,7 @@ package dev.fairing.dropwizard.jersey;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairing.core.model.Handles;
+import dev.fairing.core.reflection.Handles;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.UndeclaredThrowableException;

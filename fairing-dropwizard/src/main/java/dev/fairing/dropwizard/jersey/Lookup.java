@@ -1,6 +1,6 @@
 package dev.fairing.dropwizard.jersey;
 
-import dev.fairing.core.routing.PathMatch;
+import dev.fairing.core.routing.Segments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -22,7 +22,7 @@ public final class Lookup {
     Lookup(Node from, String httpMethod, String path) {
         this.httpMethod = httpMethod;
         this.path = path;
-        this.whole = new WholePath(new PathMatch(path).path());
+        this.whole = new WholePath(Segments.withoutMatrixParameters(path));
         this.hits = new ArrayList<>(2);
         Node node = from;
         String rest = whole.group();

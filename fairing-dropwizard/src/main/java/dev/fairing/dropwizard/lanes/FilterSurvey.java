@@ -1,6 +1,6 @@
 package dev.fairing.dropwizard.lanes;
 
-import dev.fairing.core.model.Problems;
+import dev.fairing.core.reflection.Names;
 import io.dropwizard.jersey.filter.AllowedMethodsFilter;
 import io.dropwizard.jetty.ZipExceptionHandlingServletFilter;
 import io.dropwizard.servlets.ThreadNameFilter;
@@ -45,7 +45,7 @@ final class FilterSurvey {
                         || listener instanceof ServletRequestAttributeListener
                         || listener instanceof ContextHandler.ContextScopeListener
                         || listener instanceof ServletContextHandler.ServletContextScopeListener)
-                .map(listener -> Problems.nameOf(listener.getClass()))
+                .map(listener -> Names.of(listener.getClass()))
                 .toList();
     }
 
@@ -58,8 +58,7 @@ final class FilterSurvey {
         if (isIdle(holder)) {
             return;
         }
-        String name =
-                type == null || type.isHidden() || type.isAnonymousClass() ? holder.getName() : Problems.nameOf(type);
+        String name = type == null || type.isHidden() || type.isAnonymousClass() ? holder.getName() : Names.of(type);
         for (String pattern : Objects.requireNonNullElse(mapping.getPathSpecs(), new String[0])) {
             // As a filter's pattern, the default "/" matches every path.
             mappings.add(new Mapping(name, isOrdinary(pattern) ? pattern : "/*"));

@@ -1,6 +1,6 @@
 package dev.fairing.dropwizard.lanes;
 
-import dev.fairing.core.model.Problems;
+import dev.fairing.core.reflection.Names;
 import dev.fairing.dropwizard.jersey.Obstacle;
 import io.dropwizard.jetty.ContextRoutingHandler;
 import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
@@ -65,7 +65,7 @@ public final class HandlerSurvey {
             if (!(handler instanceof Passable)
                     && !KNOWN.contains(handler.getClass().getName())
                     && !isRun(handler)) {
-                found.add(new Obstacle("Jetty handler " + Problems.nameOf(handler.getClass()), remedyFor(handler)));
+                found.add(new Obstacle("Jetty handler " + Names.of(handler.getClass()), remedyFor(handler)));
             }
         }
         if (instrumented() == null) {
@@ -88,7 +88,7 @@ public final class HandlerSurvey {
     List<String> run() {
         return chain.stream()
                 .filter(this::isRun)
-                .map(handler -> Problems.nameOf(handler.getClass()))
+                .map(handler -> Names.of(handler.getClass()))
                 .toList();
     }
 

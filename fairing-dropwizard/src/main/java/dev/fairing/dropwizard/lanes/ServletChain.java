@@ -1,6 +1,6 @@
 package dev.fairing.dropwizard.lanes;
 
-import dev.fairing.core.model.Problems;
+import dev.fairing.core.reflection.Names;
 import dev.fairing.dropwizard.jersey.Obstacle;
 import io.dropwizard.core.server.SimpleServerFactory;
 import java.util.ArrayList;
@@ -110,9 +110,9 @@ public final class ServletChain {
         Stream<String> others = http.getCustomizers().stream()
                 .map(Object::getClass)
                 .filter(type -> type != ForwardedRequestCustomizer.class && type != SecureRequestCustomizer.class)
-                .map(type -> "request customizer " + Problems.nameOf(type));
+                .map(type -> "request customizer " + Names.of(type));
         Stream<String> watchers = http.getComplianceViolationListeners().stream()
-                .map(listener -> "compliance listener " + Problems.nameOf(listener.getClass()));
+                .map(listener -> "compliance listener " + Names.of(listener.getClass()));
         return Stream.concat(others, watchers)
                 .map(reason -> new Obstacle(reason, "Do its work in a servlet filter."))
                 .toList();

@@ -12,7 +12,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The settings of an {@link AccessLog}. Immutable: each method that takes a value returns a changed copy. */
 public final class AccessLogOptions {
@@ -115,9 +114,8 @@ public final class AccessLogOptions {
             return new JsonFormat(values.timeZone);
         }
         if (values.pattern.matches("(?s)\\s*\\\\?\\{\\s*\".*")) {
-            LoggerFactory.getLogger(AccessLog.class)
-                    .warn(
-                            "The access log's pattern looks like JSON, but a pattern does not escape text as JSON does, so some lines will not be valid. Use json(true)");
+            throw new IllegalArgumentException(
+                    "The access log's pattern looks like JSON, but a pattern does not escape text as JSON does, so some lines would not be valid. Use json(true)");
         }
         return PatternParser.parse(values.pattern, values.timeZone);
     }

@@ -2,7 +2,7 @@ package dev.fairing.standalone.entities;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairing.core.model.Generics;
+import dev.fairing.core.reflection.Generics;
 import dev.fairing.core.routing.MediaTypes;
 import jakarta.ws.rs.BadRequestException;
 import jakarta.ws.rs.ProcessingException;

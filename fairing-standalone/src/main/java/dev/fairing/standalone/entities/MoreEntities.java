@@ -1,8 +1,8 @@
 package dev.fairing.standalone.entities;
 
-import dev.fairing.core.providers.ProviderSet;
-import dev.fairing.core.providers.StandardEntities;
-import dev.fairing.core.request.BodyLimits;
+import dev.fairing.standalone.providers.ProviderSet;
+import dev.fairing.standalone.providers.StandardEntities;
+import dev.fairing.standalone.request.BodyLimits;
 import jakarta.ws.rs.ext.Providers;
 import java.util.ArrayList;
 import java.util.List;

@@ -76,11 +76,12 @@ public final class Forwarding implements Reception {
         }
         List<String> clients = values(exchange, FOR);
         int own = firstTrustedHop(clients, hop -> hop);
-        String scheme = schemeOf(last(exchange, PROTO));
+        int trustedHops = clients.size() - own;
+        String scheme = schemeOf(ofFirstProxy(exchange, PROTO, trustedHops));
         visit.forwarded(
                 own < 0 ? null : text(addressOf(clients.get(own))),
                 scheme,
-                authorityOf(exchange, requireNonNullElse(scheme, exchange.scheme())));
+                authorityOf(exchange, requireNonNullElse(scheme, exchange.scheme()), trustedHops));
     }
 
     /** The earliest hop that a trusted proxy wrote: the last whose sender is not a trusted proxy too. -1 if there is none. */
@@ -107,9 +108,13 @@ public final class Forwarding implements Reception {
         return values;
     }
 
-    private String last(WireExchange exchange, String header) {
+    /**
+     * What the trusted proxy nearest to the client has said. Each of the trusted proxies has added at most one value, so
+     * any before that many are the client's own.
+     */
+    private String ofFirstProxy(WireExchange exchange, String header, int trustedHops) {
         List<String> values = values(exchange, header);
-        return values.isEmpty() ? "" : values.get(values.size() - 1);
+        return values.isEmpty() ? "" : values.get(Math.max(0, values.size() - trustedHops));
     }
 
     private static String parameter(String hop, String name) {
@@ -139,9 +144,9 @@ public final class Forwarding implements Reception {
         return named.equalsIgnoreCase("https") ? "https" : named.equalsIgnoreCase("http") ? "http" : null;
     }
 
-    private String authorityOf(WireExchange exchange, String scheme) {
-        String host = last(exchange, HOST);
-        String port = last(exchange, PORT);
+    private String authorityOf(WireExchange exchange, String scheme, int trustedHops) {
+        String host = ofFirstProxy(exchange, HOST, trustedHops);
+        String port = ofFirstProxy(exchange, PORT, trustedHops);
         if (port.isEmpty() || !PORT_NUMBER.matcher(port).matches()) {
             return host;
         }

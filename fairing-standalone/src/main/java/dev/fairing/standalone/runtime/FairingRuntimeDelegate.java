@@ -1,7 +1,7 @@
 package dev.fairing.standalone.runtime;
 
-import dev.fairing.core.multipart.PartBuilder;
 import dev.fairing.standalone.entities.MoreEntities;
+import dev.fairing.standalone.multipart.PartBuilder;
 import dev.fairing.standalone.runtime.headers.HeaderDelegates;
 import dev.fairing.standalone.runtime.headers.LinkBuilder;
 import dev.fairing.standalone.runtime.uri.TemplateUriBuilder;

@@ -1,8 +1,8 @@
 package dev.fairing.standalone.runtime;
 
-import dev.fairing.core.message.HeaderMap;
-import dev.fairing.core.message.OutboundHeaders;
-import dev.fairing.core.message.TypedResponse;
+import dev.fairing.standalone.message.HeaderMap;
+import dev.fairing.standalone.message.OutboundHeaders;
+import dev.fairing.standalone.message.TypedResponse;
 import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.core.EntityTag;
 import jakarta.ws.rs.core.GenericEntity;

@@ -1,6 +1,6 @@
 package dev.fairing.standalone.runtime;
 
-import dev.fairing.core.message.HeaderMap;
+import dev.fairing.standalone.message.HeaderMap;
 import jakarta.ws.rs.core.CacheControl;
 import jakarta.ws.rs.core.EntityTag;
 import jakarta.ws.rs.core.HttpHeaders;

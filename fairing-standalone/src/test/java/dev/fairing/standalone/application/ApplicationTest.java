@@ -99,7 +99,7 @@ class ApplicationTest extends ServerTest {
     void whatTheSpecificationSaysToIgnoreIsNamedInAWarningAndNotServed() {
         ListAppender<ILoggingEvent> log = new ListAppender<>();
         log.start();
-        Logger core = (Logger) LoggerFactory.getLogger("dev.fairing.core");
+        Logger core = (Logger) LoggerFactory.getLogger("dev.fairing.standalone");
         core.addAppender(log);
         builder.application(new Mixed());
         serve();

@@ -19,6 +19,7 @@ import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.container.DynamicFeature;
 import jakarta.ws.rs.container.PreMatching;
 import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Feature;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.security.Principal;
@@ -152,7 +153,7 @@ class RolesTest extends ServerTest {
     @PermitAll
     public static class Derived extends Base {}
 
-    /** As release 0.1.0 advised. It lets everyone in, so that a check by the server shows. */
+    /** It lets everyone in, so that a check by the server shows. */
     public static class OwnCheck implements ContainerRequestFilter {
         @Override
         public void filter(ContainerRequestContext request) {}
@@ -221,10 +222,13 @@ class RolesTest extends ServerTest {
             /api/method        | 401 403 200 200
             /api/own           | 401 403 403 403
             /derived           | 401 403 200 200
+            /old               | 401 200 403 200
+            /old/open          | 200 200 200 200
+            /old/shut          | 403 403 403 403
             """)
     void eachRouteAdmitsNobodyStaffAdminOrBoth(String path, String statuses) {
         builder.bearerLogin(RolesTest::rolesInToken);
-        serve(Plain.class, new Implementation(), new Derived(), new OwnCheck());
+        serve(Plain.class, new Implementation(), new Derived(), new Old(), new OwnCheck());
         assertThat(Stream.of(
                                 "X: y",
                                 "Authorization: Bearer staff",
@@ -263,35 +267,61 @@ class RolesTest extends ServerTest {
 
     @ParameterizedTest
     @ValueSource(classes = {OwnCheck.class, EarlyCheck.class})
-    void aRouteWithAFilterOfTheApplicationsIsServedAsBeforeWithAWarning(Class<?> filter) {
+    void noFilterOfTheApplicationsOpensARoute(Class<?> filter) {
+        serve(new Plain(), filter);
+        assertThat(List.of(status("/plain"), status("/plain/part/admin"), status("/plain/shut"), status("/plain/open")))
+                .containsExactly(401, 401, 403, 200);
+    }
+
+    @Test
+    void norDoesAFilterOnOneRouteOrOnTheAdminPort() {
+        builder.adminPort(0).registerOnAdminPort(new Plain()).registerOnAdminPort(new OwnCheck());
+        serve(new Plain(), (DynamicFeature) (method, context) -> context.register(new OwnCheck()));
+        assertThat(List.of(
+                        status("/plain/either"),
+                        status("/plain/part"),
+                        admin("/plain").status()))
+                .containsOnly(401);
+    }
+
+    @Test
+    void theRouteTableShowsWhatIsLeftToTheApplication() {
+        builder.enforceRoles(false);
         try (Logged log = new Logged()) {
-            serve(new Plain(), filter);
-            assertThat(log.warnings())
-                    .anyMatch(line -> line.contains("Plain#either") && line.contains("enforceRoles"))
-                    .anyMatch(line -> line.contains("Plain#part"))
-                    .noneMatch(line -> line.contains("Plain#open"));
+            serve(new Plain());
             assertThat(log.text())
                     .containsPattern("Plain#either +for admin or audit \\(left to the application\\)")
                     .containsPattern("Plain#shut +for nobody\n");
         }
-        assertThat(List.of(status("/plain"), status("/plain/part/admin"), status("/plain/shut")))
-                .containsExactly(200, 200, 403);
     }
 
-    @Test
-    void aFilterOnOneRouteLeavesTheOthersEnforced() {
-        serve(new Plain(), (DynamicFeature) (method, context) -> {
-            if (method.getResourceMethod().getName().equals("either")) {
-                context.register(new OwnCheck());
-            }
-        });
-        assertThat(List.of(status("/plain/either"), status("/plain"), status("/plain/part")))
-                .containsExactly(200, 401, 401);
+    @Path("/old")
+    @javax.annotation.security.RolesAllowed("staff")
+    public static class Old {
+        @GET
+        public String byClass() {
+            return "ok";
+        }
+
+        @GET
+        @Path("open")
+        @javax.annotation.security.PermitAll
+        public String open() {
+            return "ok";
+        }
+
+        @GET
+        @Path("shut")
+        @PermitAll
+        @javax.annotation.security.DenyAll
+        public String shut() {
+            return "ok";
+        }
     }
 
     @ParameterizedTest
     @CsvSource({"true, 401, 403", "false, 200, 200"})
-    void theBuilderSaysWhoEnforcesAndTheWarningEnds(boolean byServer, int anonymous, int otherRole) {
+    void theBuilderSaysWhoEnforces(boolean byServer, int anonymous, int otherRole) {
         builder.enforceRoles(byServer);
         try (Logged log = new Logged()) {
             serve(new Plain(), new OwnLogin());
@@ -307,10 +337,12 @@ class RolesTest extends ServerTest {
 
     @Test
     void aLoginFilterThatWouldRunTooLateIsPointedOut() {
-        builder.enforceRoles(true);
         try (Logged log = new Logged()) {
-            serve(new Plain(), new OwnCheck());
-            assertThat(log.warnings()).anyMatch(line -> line.contains("Priorities.AUTHENTICATION"));
+            serve(new Plain(), new OwnCheck(), (Feature) context -> context.register(new OwnCheck() {}, 1) != null);
+            assertThat(log.warnings())
+                    .singleElement()
+                    .asString()
+                    .contains("filters run: OwnCheck.", "@Priority(Priorities.AUTHENTICATION)", "enforceRoles(false)");
         }
     }
 }

@@ -35,6 +35,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -200,6 +201,26 @@ class MultipartTest extends ServerTest {
                 body.append(part("p" + parts, content, "Content-Type: application/octet-stream"));
             }
             assertThat(call("POST /echo", body + END, TYPE).bytes()).isEqualTo((body + END).getBytes(ISO_8859_1));
+        }
+    }
+
+    @Test
+    void contentIsTheSameWhereverTheParsersBufferEnds() {
+        serve(uploads);
+        String type = "Content-Type: application/octet-stream";
+        String tail = Stream.of("-5", "--", "--c\r\n-", "\r", "\n", "", "\r\n--", "x--b\r\n")
+                .map(content -> part("a", content, type))
+                .collect(Collectors.joining());
+        int before = part("a", "", type).length();
+        try (RawClient client = new RawClient(server.port())) {
+            for (int intoTail = -4; intoTail < tail.length() + END.length(); intoTail++) {
+                String body = part("a", "y".repeat(16 * 1024 - before - intoTail), type) + tail + END;
+                assertThat(client.send(RawClient.request("POST /echo", body, TYPE))
+                                .read()
+                                .bytes())
+                        .as("cut at %s", intoTail)
+                        .isEqualTo(body.getBytes(ISO_8859_1));
+            }
         }
     }
 

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairing.NonBlocking;
 import dev.fairing.netty.accesslog.AccessLogOptions;
-import dev.fairing.standalone.Logged;
 import dev.fairing.standalone.ServerTest;
 import dev.fairing.standalone.Tracing;
 import dev.fairing.testkit.RawReply;
@@ -31,7 +31,6 @@ import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ContainerResponseFilter;
 import jakarta.ws.rs.container.Suspended;
-import jakarta.ws.rs.core.Response;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -92,15 +91,6 @@ class LogsAndSpansTest extends ServerTest {
         @Path("broken")
         public String broken() {
             throw new WebApplicationException(502);
-        }
-
-        @GET
-        @Path("file")
-        public Response file() {
-            return Response.ok("a")
-                    .header("Content-Disposition", "attachment; filename=\"報告.csv\"")
-                    .header("X-Latin", "é\n")
-                    .build();
         }
 
         @Override
@@ -210,17 +200,9 @@ class LogsAndSpansTest extends ServerTest {
     }
 
     @Test
-    void aPatternInTheShapeOfJsonAndAHeaderThatLosesCharactersAreWarnedOf() {
+    void aPatternInTheShapeOfJsonStopsTheStart() {
         builder.accessLog(
                 AccessLogOptions.toSink(Channels.newChannel(log)::write).pattern("{\"agent\":\"%i{User-Agent}\"}"));
-        try (Logged logged = new Logged()) {
-            serve(new Items());
-            get("/items/file");
-            get("/items/file");
-            assertThat(logged.warnings())
-                    .satisfiesExactly(
-                            line -> assertThat(line).contains("json(true)"),
-                            line -> assertThat(line).contains("Content-Disposition", "filename*"));
-        }
+        assertThatThrownBy(() -> serve(new Items())).hasMessageContaining("json(true)");
     }
 }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.fairing.netty.accesslog.AccessLogOptions;
+import dev.fairing.shaded.io.netty.util.NetUtil;
+import dev.fairing.standalone.ClientAddress;
 import dev.fairing.standalone.ServerTest;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
@@ -36,9 +38,14 @@ class ProxiesTest extends ServerTest {
 
     @Path("/")
     public static class Where {
+        @Context
+        ClientAddress ofField;
+
         @GET
-        public Response where(@Context UriInfo uri, @Context SecurityContext security) {
+        public Response where(@Context UriInfo uri, @Context SecurityContext security, @Context ClientAddress client) {
             return Response.created(URI.create("new"))
+                    .header("Client", client.get().getHostAddress())
+                    .header("Client-Again", ofField.get().getHostAddress())
                     .entity(uri.getBaseUri() + " " + security.isSecure())
                     .build();
         }
@@ -61,6 +68,10 @@ class ProxiesTest extends ServerTest {
             assertThat(reply.header("Location")).isEqualTo(base + "new");
             assertThat(reply.text()).endsWith(" " + base.startsWith("https"));
             await().pollInterval(Duration.ofMillis(10)).until(() -> log.size() > 0);
+            assertThat(List.of(reply.header("Client"), reply.header("Client-Again")))
+                    .containsOnly(NetUtil.createInetAddressFromIpAddressString(
+                                    log.toString(UTF_8).strip())
+                            .getHostAddress());
             return base + " " + log.toString(UTF_8).strip();
         }
     }
@@ -72,6 +83,9 @@ class ProxiesTest extends ServerTest {
             127.0.0.1  | X-Forwarded-Proto: HTTPS~X-Forwarded-For: 1.1.1.1                     | https://inner:8080/ 1.1.1.1
             0.0.0.0/1  | X-Forwarded-For: 200.6.6.6, 200.1.1.1:99~X-Forwarded-For: 10.0.0.2    | http://inner:8080/ 200.1.1.1
             127.0.0.1  | X-Forwarded-For: [2001:db8::1]:99~X-Forwarded-Proto: https, http      | http://inner:8080/ 2001:db8::1
+            0.0.0.0/1  | X-Forwarded-For: 200.1.1.1, 10.0.0.2~X-Forwarded-Proto: https,http    | https://inner:8080/ 200.1.1.1
+            0.0.0.0/1  | X-Forwarded-For: 200.1.1.1, 10.0.0.2~X-Forwarded-Proto: https         | https://inner:8080/ 200.1.1.1
+            0.0.0.0/1  | X-Forwarded-For: 200.1.1.1, 10.0.0.2~X-Forwarded-Proto: https,http,http | http://inner:8080/ 200.1.1.1
             127.0.0.1  | X-Forwarded-For: 1.1.1.1, "a b"~X-Forwarded-Proto: javascript         | http://inner:8080/ 127.0.0.1
             127.0.0.1  | X-Forwarded-Host: evil~X-Forwarded-Port: 1~Forwarded: for=1.1.1.1     | http://inner:8080/ 127.0.0.1
             """)
@@ -87,6 +101,7 @@ class ProxiesTest extends ServerTest {
     @CsvSource(delimiter = '|', textBlock = """
             x-forwarded-host X-Forwarded-Port X-Forwarded-Proto | X-Forwarded-Host: shop:1~X-Forwarded-Port: 443~X-Forwarded-Proto: https | https://shop/ 127.0.0.1
             X-Forwarded-Port | X-Forwarded-Port: 81~X-Forwarded-For: 1.1.1.1                            | http://inner:81/ 127.0.0.1
+            X-Forwarded-For X-Forwarded-Host X-Forwarded-Port | X-Forwarded-For: 1.1.1.1,127.0.0.1~X-Forwarded-Host: evil,shop,proxy~X-Forwarded-Port: 81,82 | http://shop:81/ 1.1.1.1
             X-Forwarded-Host | X-Forwarded-Host: evil/path@                                             | http://inner:8080/ 127.0.0.1
             Forwarded        | Forwarded: for="6.6.6.6;host=evil, For="[::2]:9";proto=https;host=shop   | https://shop/ ::2
             Forwarded        | Forwarded: for=1.1.1.1;proto=https, for=127.0.0.1;proto=http             | https://inner:8080/ 1.1.1.1

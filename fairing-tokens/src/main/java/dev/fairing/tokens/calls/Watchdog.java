@@ -26,7 +26,12 @@ public final class Watchdog {
 
     /** Starts the clock again: the peer was heard from, or begins to owe something. */
     public void reset() {
-        lastHeard = System.nanoTime();
+        reset(0);
+    }
+
+    /** The same for a peer that has been asked to wait, and so has that much longer. */
+    public void reset(long extraNanos) {
+        lastHeard = System.nanoTime() + extraNanos;
         if (timer == null) {
             timer = loop.schedule(this::check, patienceNanos, NANOSECONDS);
         }

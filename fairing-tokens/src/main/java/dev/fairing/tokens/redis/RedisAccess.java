@@ -22,11 +22,11 @@ import dev.fairing.shaded.io.lettuce.core.protocol.CommandType;
 import dev.fairing.shaded.io.lettuce.core.protocol.ProtocolVersion;
 import dev.fairing.shaded.io.lettuce.core.resource.ClientResources;
 import dev.fairing.shaded.io.lettuce.core.resource.EventLoopGroupProvider;
+import dev.fairing.shaded.io.lettuce.core.sentinel.api.async.RedisSentinelAsyncCommands;
 import dev.fairing.shaded.io.netty.channel.EventLoop;
 import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
 import dev.fairing.shaded.io.netty.util.concurrent.EventExecutorGroup;
 import dev.fairing.shaded.io.netty.util.concurrent.ImmediateEventExecutor;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
 import java.nio.file.Path;
@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -95,11 +96,10 @@ final class RedisAccess implements AutoCloseable {
         SslOptions.Builder tls = SslOptions.builder();
         Path authorities = settings.authorities();
         RedisSettings.Certificate own = settings.certificate();
-        if (own != null && !spoken) {
-            throw new IllegalArgumentException("A client certificate needs TLS. Begin the Redis URI with rediss");
-        }
-        if (authorities != null && !spoken) {
-            RedisStore.LOG.warn("{} is not used, because the Redis URI does not begin with rediss", authorities);
+        if ((own != null || authorities != null) && !spoken) {
+            throw new IllegalArgumentException(
+                    (own != null ? "A client certificate" : "A certificate by which to trust Redis")
+                            + " needs TLS. Begin the Redis URI with rediss");
         }
         if (authorities != null) {
             tls.trustManager(authorities.toFile());
@@ -210,22 +210,14 @@ final class RedisAccess implements AutoCloseable {
         return facts;
     }
 
-    /** Asks one Sentinel where the master is. */
-    CompletionStage<RedisMasters.Address> askSentinel(RedisURI which) {
-        RedisURI seed = seeds.get(0);
+    /** Asks one Sentinel, over a connection that is closed afterwards. */
+    <T> CompletionStage<T> askSentinel(
+            RedisURI which, Function<RedisSentinelAsyncCommands<String, String>, CompletionStage<T>> question) {
         return client.connectSentinelAsync(StringCodec.UTF8, which)
-                .thenCompose(sentinel -> sentinel.async()
-                        .getMasterAddrByName(seed.getSentinelMasterId())
+                .thenCompose(sentinel -> question.apply(sentinel.async())
                         .toCompletableFuture()
-                        .thenApply(found -> {
-                            if (!(found instanceof InetSocketAddress master)) {
-                                throw new IllegalStateException(
-                                        "it knows no master named " + seed.getSentinelMasterId());
-                            }
-                            return new RedisMasters.Address(master.getHostString(), master.getPort());
-                        })
                         .orTimeout(TIMEOUT.toMillis(), MILLISECONDS)
-                        .whenComplete((found, failure) -> sentinel.closeAsync()));
+                        .whenComplete((answer, failure) -> sentinel.closeAsync()));
     }
 
     RedisClusterClient clusterClient() {

@@ -5,6 +5,8 @@ import java.util.Set;
 /** Why a script call has no reply, and what that says of the stock. */
 record RedisFault(Kind kind, String message) {
     enum Kind {
+        /** The script has run none of its requests, and can be sent again at once. Nothing is wrong. */
+        DEFERRED,
         /** It has not run, and may succeed soon or elsewhere. */
         NOT_RUN,
         /** It has not run, for want of memory. */
@@ -14,6 +16,8 @@ record RedisFault(Kind kind, String message) {
         /** An error that trying again will not mend. */
         BROKEN
     }
+
+    static final RedisFault DEFERRED = new RedisFault(Kind.DEFERRED, "");
 
     /** The errors that Redis gives before a script with a shebang begins. */
     private static final Set<String> PASSING = Set.of(

@@ -11,6 +11,7 @@ import dev.fairing.shaded.io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -45,9 +46,16 @@ final class RedisMasters implements AutoCloseable {
         Address masterOf(byte[] key);
 
         Set<Address> masters();
+
+        OptionalInt eligibleReplicas(Address master);
     }
 
-    private record OneMaster(Address master) implements Layout {
+    private record OneMaster(Address master, OptionalInt eligible) implements Layout {
+        @Override
+        public OptionalInt eligibleReplicas(Address asked) {
+            return asked.equals(master) ? eligible : OptionalInt.empty();
+        }
+
         @Override
         public Address masterOf(byte[] key) {
             return master;
@@ -60,6 +68,18 @@ final class RedisMasters implements AutoCloseable {
     }
 
     private record Slots(Partitions partitions) implements Layout {
+        /** The flag FAIL means that most masters have given up on a node. */
+        @Override
+        public OptionalInt eligibleReplicas(Address master) {
+            return partitions.stream()
+                    .filter(node -> Address.of(node.getUri()).equals(master))
+                    .mapToInt(found -> (int) partitions.stream()
+                            .filter(node -> found.getNodeId().equals(node.getSlaveOf())
+                                    && !node.is(RedisClusterNode.NodeFlag.FAIL))
+                            .count())
+                    .max();
+        }
+
         @Override
         public @Nullable Address masterOf(byte[] key) {
             RedisClusterNode master = partitions.getMasterBySlot(SlotHash.getSlot(key));
@@ -85,11 +105,11 @@ final class RedisMasters implements AutoCloseable {
     /** Waits for a first answer. */
     RedisMasters(EventLoop loop, RedisAccess access) {
         RedisURI seed = access.seeds.get(0);
-        Sentinels asked = seed.getSentinels().isEmpty() ? null : new Sentinels(access, seed.getSentinels());
+        Sentinels asked = seed.getSentinels().isEmpty() ? null : new Sentinels(access, seed);
         sentinels = asked;
         try {
             if (asked != null) {
-                lookUp = () -> asked.master().thenApply(OneMaster::new);
+                lookUp = () -> asked.view().thenApply(view -> new OneMaster(view.master(), view.eligible()));
             } else if (access.seeds.size() > 1 || await(access.isCluster(Address.of(seed)))) {
                 RedisClusterClient client = access.clusterClient();
                 cluster = client;
@@ -97,7 +117,7 @@ final class RedisMasters implements AutoCloseable {
                         .thenApply(unused -> new Slots(client.getPartitions().clone()));
             } else {
                 Address only = Address.of(seed);
-                lookUp = () -> CompletableFuture.completedFuture(new OneMaster(only));
+                lookUp = () -> CompletableFuture.completedFuture(new OneMaster(only, OptionalInt.empty()));
             }
             layout = await(lookUp.get());
         } catch (CompletionException e) {
@@ -126,6 +146,11 @@ final class RedisMasters implements AutoCloseable {
 
     Set<Address> all() {
         return layout.masters();
+    }
+
+    /** How many replicas of a master the Sentinels or the cluster could promote. Empty if nobody tells. */
+    OptionalInt eligibleReplicas(Address master) {
+        return layout.eligibleReplicas(master);
     }
 
     /** The node that was named would not serve. A Sentinel that is out of date would name it again, so another is asked. */

@@ -12,7 +12,7 @@ public record RedisSettings(
         @Nullable String sentinelPassword,
         @Nullable Path authorities,
         @Nullable Certificate certificate,
-        int replicas,
+        @Nullable Integer replicas,
         boolean disk,
         Duration deadline,
         Duration idWindow) {

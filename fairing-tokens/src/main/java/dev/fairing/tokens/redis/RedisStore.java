@@ -5,20 +5,16 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.netty.Transport;
 import dev.fairing.shaded.io.netty.channel.EventLoop;
-import dev.fairing.tokens.Outcome;
 import dev.fairing.tokens.calls.Call;
 import dev.fairing.tokens.calls.Store;
-import dev.fairing.tokens.stock.Answer;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
+import dev.fairing.tokens.stock.Verdict;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -26,43 +22,39 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Stocks in Redis. Each key has at most one script call in flight, and the requests that arrive meanwhile go together
- * into the next. A request is sent again only if it has an id, or is known not to have run.
- */
+/** Stocks in Redis. It gives each request to the queue of its key, and keeps what the health check reports. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class RedisStore implements Store {
-    static final Logger LOG = LoggerFactory.getLogger("dev.fairing.tokens.TokenService");
-    /** Redis does nothing else during a call, and with fewer it works while the last replies are on their way. */
-    private static final int MAX_BATCH = 128;
-
-    private static final long RETRY_MILLIS = 50;
-    private static final long RECHECK_MILLIS = 5_000;
+    private static final Logger LOG = LoggerFactory.getLogger("dev.fairing.tokens.TokenService");
+    private static final long INSPECTION_MILLIS = 500;
     private static final long FAULT_NANOS = SECONDS.toNanos(3);
+    private static final RedisFault NO_MASTER =
+            new RedisFault(RedisFault.Kind.NOT_RUN, "No master of the cluster has the key's slot");
+
+    final MasterConnections connections;
+    final Turns turns = new Turns();
 
     private final EventLoop loop;
     private final long windowMillis;
     private final RedisAccess access;
     private final RedisMasters masters;
-    private final Durability durability;
-    private final Duration silence;
-    private final MasterChecks checks;
+    private final Sightings sightings = new Sightings();
+    private final Audit audit;
+    private final Sweeper sweeper;
     private final BrokenKeys broken = new BrokenKeys();
     private final Future<?> timer;
     private final Map<String, KeyQueue> queues = new HashMap<>();
-    private final Map<RedisMasters.Address, RedisNode> nodes = new HashMap<>();
     private final AtomicLong scriptCalls = new AtomicLong();
     private final AtomicLong faults = new AtomicLong();
 
+    private int rechecks;
     private volatile @Nullable String lastFault;
     private volatile long lastFaultAt;
 
+    /** @throws UncheckedIOException if Redis cannot be reached, or its settings would make the stocks inexact */
     public RedisStore(EventLoop loop, RedisSettings settings) {
         this.loop = loop;
         windowMillis = settings.idWindow().toMillis();
-        Duration half = settings.deadline().dividedBy(2);
-        durability = new Durability(settings.replicas(), settings.disk(), half);
-        silence = Duration.ofMillis(Math.max(1000, half.toMillis())).plus(durability.isWanted() ? half : Duration.ZERO);
         access = new RedisAccess(loop, settings);
         try {
             masters = new RedisMasters(loop, access);
@@ -70,22 +62,35 @@ public final class RedisStore implements Store {
             access.close();
             throw e;
         }
-        checks = new MasterChecks(this::node);
-        loop.submit(() -> checks.atStart(masters.all()))
-                .syncUninterruptibly()
-                .getNow()
+        connections = new MasterConnections(
+                loop,
+                access,
+                masters,
+                new Durability(
+                        settings.replicas(),
+                        settings.disk(),
+                        settings.deadline().dividedBy(2)));
+        audit = new Audit(this, sightings);
+        sweeper = new Sweeper(this, loop, settings.idWindow());
+        timer = Transport.repeat(loop, INSPECTION_MILLIS, this::inspect);
+        Optional<String> objection = CompletableFuture.supplyAsync(connections::firstObjection, loop)
+                .join()
+                .completeOnTimeout(Optional.empty(), RedisAccess.TIMEOUT.toMillis(), MILLISECONDS)
                 .join();
-        timer = Transport.repeat(loop, RECHECK_MILLIS, this::recheck);
+        if (objection.isPresent()) {
+            close();
+            throw new UncheckedIOException(objection.get(), new IOException(objection.get()));
+        }
+        loop.execute(sweeper::beginPass);
     }
 
-    private void recheck() {
-        checks.again(masters.all());
-        for (String key : broken.keys()) {
-            // With no requests, the script only reads the stock.
-            ScriptCall trial = new ScriptCall(Script.WHEN_FULL, ScriptCall.keysOf(key), List.of(), windowMillis);
-            RedisMasters.Address master = masters.of(trial.keys[0]);
-            if (master != null) {
-                node(master).run(trial, broken.mendedIfAnswered(key));
+    private void inspect() {
+        connections.inspect();
+        audit.proceed();
+        if (rechecks == 0) {
+            for (String key : broken.keys()) {
+                rechecks++;
+                visit(key).thenRun(() -> rechecks--);
             }
         }
     }
@@ -94,120 +99,75 @@ public final class RedisStore implements Store {
     public void run(Call call) {
         KeyQueue queue = queues.get(call.request.key());
         if (queue == null) {
-            queue = new KeyQueue(call.request.key());
-            queues.put(queue.key, queue);
-            // After the other requests of this turn of the loop.
-            loop.execute(queue::sendNext);
+            queue = new KeyQueue(this, loop, call.request.key());
+            queues.put(call.request.key(), queue);
         }
-        queue.waiting.add(call);
+        queue.add(call);
     }
 
-    /** The requests of one key. It exists while it has any, and then always has one step under way. */
-    private final class KeyQueue implements RedisNode.Listener {
-        final String key;
-        final Deque<Call> waiting = new ArrayDeque<>();
-        private final byte[][] keys;
+    void forget(String key) {
+        queues.remove(key);
+    }
 
-        KeyQueue(String key) {
-            this.key = key;
-            keys = ScriptCall.keysOf(key);
+    ScriptCall newCall(Script lua, String key, byte[][] keys, List<Call> batch, ScriptCall.Turn turn) {
+        return new ScriptCall(lua, keys, batch, windowMillis, sightings.of(key), turn);
+    }
+
+    /** The listener hears later, even if there is no master. */
+    void send(@Nullable RedisNode master, ScriptCall script, RedisNode.Listener listener) {
+        scriptCalls.incrementAndGet();
+        if (master == null) {
+            loop.execute(() -> listener.failed(script, NO_MASTER));
+        } else {
+            master.run(script, listener);
         }
+    }
 
-        void sendNext() {
-            List<Call> batch = new ArrayList<>(Math.min(MAX_BATCH, waiting.size()));
-            // The script does not look for an id among those of its own call.
-            Set<String> ids = new HashSet<>(2 * Math.min(MAX_BATCH, waiting.size()));
-            for (Call next; batch.size() < MAX_BATCH && (next = waiting.peek()) != null; waiting.remove()) {
-                if (!next.done && !next.request.id().isEmpty() && !ids.add(next.request.id())) {
-                    break;
-                } else if (!next.done) {
-                    batch.add(next);
+    /** Runs the script with no requests, which checks a stock and removes what has expired. Empty if that has failed. */
+    CompletableFuture<Optional<ScriptReply>> visit(String key) {
+        CompletableFuture<Optional<ScriptReply>> result = new CompletableFuture<>();
+        ScriptCall script = newCall(Script.WHEN_FULL, key, ScriptCall.keysOf(key), List.of(), ScriptCall.Turn.NONE);
+        send(connections.ofKey(script.keys[0]), script, new RedisNode.Listener() {
+            @Override
+            public void answered(ScriptCall call, ScriptReply reply, boolean lasting, @Nullable String unconfirmed) {
+                // A stock that this server has only swept must not push those that it serves out of the sightings.
+                saw(key, reply, lasting && sightings.of(key).serial() > 0);
+                if (!reply.halted()) {
+                    broken.mended(key);
                 }
+                result.complete(Optional.of(reply));
             }
-            if (batch.isEmpty()) {
-                queues.remove(key);
-                return;
-            }
-            send(new ScriptCall(Script.USUAL, keys, batch, windowMillis));
-        }
 
-        private void send(ScriptCall script) {
-            RedisMasters.Address master = masters.of(keys[0]);
-            if (master == null) {
-                failed(script, new RedisFault(RedisFault.Kind.NOT_RUN, "No master of the cluster has the key's slot"));
-                return;
+            @Override
+            public void failed(ScriptCall call, RedisFault fault) {
+                result.complete(Optional.empty());
             }
-            scriptCalls.incrementAndGet();
-            node(master).run(script, this);
-        }
+        });
+        return result;
+    }
 
-        @Override
-        public void answered(ScriptCall script, byte[] reply, @Nullable String unconfirmed) {
-            if (reply.length == 0) {
-                putBack(script);
-                sendNext();
-                return;
-            }
-            sendNext();
-            if (unconfirmed != null) {
-                note(unconfirmed);
-            }
-            script.read(
-                    reply,
-                    (call, result) -> call.finish(
-                            unconfirmed != null && call.request.operation().changes()
-                                    ? Answer.failed(call.request, Outcome.OUTCOME_UNKNOWN, unconfirmed)
-                                    : result));
-        }
-
-        @Override
-        public void failed(ScriptCall script, RedisFault fault) {
-            note(fault.message());
-            if (fault.kind() == RedisFault.Kind.FULL && script.lua == Script.USUAL) {
-                send(new ScriptCall(Script.WHEN_FULL, keys, script.calls, windowMillis));
-                return;
-            } else if (fault.kind() == RedisFault.Kind.BROKEN) {
-                broken.add(key, fault.message());
-            } else if (fault.kind() == RedisFault.Kind.NOT_RUN) {
-                masters.doubt();
-            }
-            masters.refresh();
-            loop.schedule(this::sendNext, RETRY_MILLIS, MILLISECONDS);
-            for (Call call : script.calls) {
-                call.uncertain |= fault.kind() == RedisFault.Kind.LOST;
-                if (fault.kind() == RedisFault.Kind.FULL) {
-                    call.fail(Outcome.OVERLOADED, fault.message());
-                } else if (fault.kind() == RedisFault.Kind.BROKEN || (call.uncertain && !call.request.isRepeatable())) {
-                    call.fail(Outcome.OUTCOME_UNKNOWN, fault.message());
-                }
-            }
-            putBack(script);
-        }
-
-        private void putBack(ScriptCall script) {
-            for (int i = script.calls.size() - 1; i >= 0; i--) {
-                waiting.addFirst(script.calls.get(i));
-            }
+    void saw(String key, ScriptReply reply, boolean lasting) {
+        sightings.note(key, reply, lasting);
+        if (reply.halted() && broken.add(key, Verdict.HALTED.message)) {
+            LOG.error("{}", BrokenKeys.describe(key, Verdict.HALTED.message));
         }
     }
 
-    private RedisNode node(RedisMasters.Address master) {
-        RedisNode node = nodes.get(master);
-        if (node == null || node.isClosed()) {
-            nodes.values().removeIf(RedisNode::isClosed);
-            node = new RedisNode(loop, master, access, durability, silence);
-            nodes.put(master, node);
-        }
-        return node;
-    }
-
-    private void note(String fault) {
+    void report(String key, RedisFault fault) {
         faults.incrementAndGet();
         if (recentFault().isEmpty()) {
-            LOG.warn("{}", fault);
+            LOG.warn("{}", fault.message());
         }
         lastFaultAt = System.nanoTime();
-        lastFault = fault;
+        lastFault = fault.message();
+        if (fault.kind() == RedisFault.Kind.BROKEN) {
+            broken.add(key, fault.message());
+        } else if (fault.kind() == RedisFault.Kind.NOT_RUN) {
+            masters.doubt();
+        }
+        if (fault.kind() != RedisFault.Kind.FULL) {
+            masters.refresh();
+        }
     }
 
     @Override
@@ -217,7 +177,7 @@ public final class RedisStore implements Store {
 
     @Override
     public Optional<String> fault() {
-        return broken.fault().or(this::recentFault);
+        return connections.objection().or(broken::fault).or(this::recentFault);
     }
 
     private Optional<String> recentFault() {
@@ -227,12 +187,18 @@ public final class RedisStore implements Store {
     @Override
     public Map<String, LongSupplier> meters() {
         return Map.of(
-                "redis.calls", scriptCalls::get, "redis.faults", faults::get, "redis.may.evict", checks::mayEvict);
+                "redis.calls",
+                scriptCalls::get,
+                "redis.faults",
+                faults::get,
+                "redis.replicas",
+                connections::awaitedReplicas);
     }
 
     @Override
     public void close() {
         timer.cancel(false);
+        sweeper.close();
         masters.close();
         access.close();
     }

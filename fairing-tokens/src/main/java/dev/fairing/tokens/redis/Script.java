@@ -13,6 +13,8 @@ import java.io.UncheckedIOException;
  * write. So a replica or a full Redis never stops it halfway.
  */
 final class Script {
+    private static final String BODY = read();
+
     /** A full Redis refuses this one. */
     static final Script USUAL = new Script("#!lua\nlocal full = false\n");
     /** A full Redis runs this one, which itself refuses the requests that need more memory. */
@@ -22,11 +24,15 @@ final class Script {
     final String digest;
 
     private Script(String opening) {
+        source = (opening + BODY).getBytes(UTF_8);
+        digest = Base16.digest(source);
+    }
+
+    private static String read() {
         try (InputStream in = requireNonNull(Script.class.getResourceAsStream("tokens.lua"))) {
-            source = (opening + new String(in.readAllBytes(), UTF_8)).getBytes(UTF_8);
+            return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        digest = Base16.digest(source);
     }
 }

@@ -17,10 +17,15 @@ public enum Verdict {
     /** It is never stored. */
     REDIS_FULL(
             Outcome.OVERLOADED,
-            "Redis has reached its maxmemory. Delete stocks, shorten the id window, or give it more memory");
+            "Redis has reached its maxmemory. Delete stocks, shorten the id window, or give it more memory"),
+    /** It is never stored. */
+    HALTED(
+            Outcome.OUTCOME_UNKNOWN,
+            "Redis has lost changes of this stock, as in a restart or a failover, so the stock is halted."
+                    + " Work out how many tokens really remain, delete the stock, and register that many");
 
     private final Outcome outcome;
-    private final String message;
+    public final String message;
 
     Verdict(Outcome outcome, String message) {
         this.outcome = outcome;

@@ -160,6 +160,11 @@ public final class CassandraCopy implements DurableCopy {
                 .forEach(session::await);
     }
 
+    /** Completes after the first attempt to connect, with the reason if the tables cannot hold views. */
+    public CompletableFuture<Optional<ViewFailure>> firstLook() {
+        return session.firstLook;
+    }
+
     @Override
     public boolean hasConnected() {
         return session.hasConnected();

@@ -3,6 +3,7 @@ package dev.fairing.views.cassandra;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
+import com.datastax.oss.driver.api.core.NoNodeAvailableException;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
@@ -13,8 +14,11 @@ import com.typesafe.config.ConfigParseOptions;
 import dev.fairing.views.document.ViewFailure;
 import dev.fairing.views.store.Outage;
 import dev.fairing.views.store.Threads;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +27,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
-/** The connection to Cassandra. It is made in the background, with the tables, and tried until it works. */
+/**
+ * The connection to Cassandra. It is made in the background, with the tables, and tried until it works.
+ *
+ * <p>The driver looks a name up once, and then knows nodes only by their addresses. So whenever none of them can be
+ * reached, a new session is tried, which finds a Cassandra that has come back elsewhere.
+ */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class CassandraSession implements AutoCloseable {
     private static final String DEFAULTS = """
@@ -34,6 +43,8 @@ final class CassandraSession implements AutoCloseable {
               advanced.netty { daemon = true, io-group { size = 1, shutdown.quiet-period = 0 }, admin-group.shutdown.quiet-period = 0 }
             }
             """;
+
+    final CompletableFuture<Optional<ViewFailure>> firstLook = new CompletableFuture<>();
 
     private final CassandraSettings settings;
     private final Config config;
@@ -63,27 +74,57 @@ final class CassandraSession implements AutoCloseable {
     private void watch() {
         try {
             CqlSession open = session;
-            if (open == null) {
+            if (open == null || !answers(open)) {
                 session = connect();
-            } else {
-                open.execute("SELECT key FROM " + settings.keyspace() + ".views WHERE key = '-'");
+                if (open != null) {
+                    open.closeAsync();
+                }
             }
             outage.ended();
+        } catch (ViewFailure unusable) {
+            outage.began(unusable);
+            firstLook.complete(Optional.of(unusable));
         } catch (RuntimeException e) {
             outage.began(explain(e));
         }
+        firstLook.complete(Optional.empty());
+    }
+
+    /** False if it has lost every node. Any other failure is thrown. */
+    private boolean answers(CqlSession open) {
+        try {
+            open.execute("SELECT key FROM " + settings.keyspace() + ".views WHERE key = '-'");
+            return true;
+        } catch (NoNodeAvailableException e) {
+            outage.began(explain(e));
+            return false;
+        }
+    }
+
+    /** Every address of every name. One that cannot be looked up is left for the driver to report. */
+    private List<InetSocketAddress> contactPoints() {
+        List<InetSocketAddress> found = new ArrayList<>();
+        for (InetSocketAddress node : settings.nodes()) {
+            try {
+                for (InetAddress address : InetAddress.getAllByName(node.getHostString())) {
+                    found.add(new InetSocketAddress(address, node.getPort()));
+                }
+            } catch (UnknownHostException e) {
+                found.add(InetSocketAddress.createUnresolved(node.getHostString(), node.getPort()));
+            }
+        }
+        return found;
     }
 
     private CqlSession connect() {
         CqlSession fresh = CqlSession.builder()
-                .addContactPoints(settings.nodes().stream()
-                        .map(node -> new InetSocketAddress(node.getHostString(), node.getPort()))
-                        .toList())
+                .addContactPoints(contactPoints())
                 .withConfigLoader(new DefaultDriverConfigLoader(() -> config, false))
                 .build();
         try {
+            TableChecks.checkShapes(fresh, settings);
             Tables.createMissing(fresh, settings.keyspace());
-            Tables.checkTimestamps(fresh, settings);
+            TableChecks.checkTimestamps(fresh, settings);
             return fresh;
         } catch (RuntimeException e) {
             fresh.close();

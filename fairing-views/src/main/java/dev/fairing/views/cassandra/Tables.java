@@ -8,33 +8,26 @@ import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
-import dev.fairing.core.exchange.Causes;
-import dev.fairing.views.store.Outage;
-import dev.fairing.views.store.Version;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Makes the keyspace and its tables, and checks that they take the writes of views. */
+/** Makes the keyspace and its tables. */
 final class Tables {
     /** A write that changes nothing, since no view has a key with a control character. Its value is the timestamp. */
     static final String TRIAL_WRITE = "DELETE FROM %s.views USING TIMESTAMP ? WHERE key = '\ttrial'";
 
-    private static final Logger LOG = LoggerFactory.getLogger(Outage.LOGGER);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration SCHEMA_DELAY = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofMillis(200);
     private static final int MOST_REPLICAS = 3;
-    private static final Map<String, String> COLUMNS = Map.of(
+    static final Map<String, String> COLUMNS = Map.of(
             "views",
             "key text PRIMARY KEY, record blob",
             "checkpoints",
@@ -108,33 +101,5 @@ final class Tables {
                 .stream()
                 .map(centre -> "'" + centre.getKey() + "': " + Math.min(MOST_REPLICAS, centre.getValue()))
                 .collect(Collectors.joining(", "));
-    }
-
-    /** A version's time is the timestamp of its write. Some services take no timestamps, or only those near now. */
-    static void checkTimestamps(CqlSession session, CassandraSettings settings) {
-        String write = TRIAL_WRITE.formatted(settings.keyspace());
-        Optional<String> refusal = refusalOf(session, write, Version.now());
-        if (refusal.isPresent()) {
-            LOG.warn(
-                    "Cassandra refuses a write with the present time as its timestamp, so no view can be stored. On Amazon Keyspaces, turn on client-side timestamps for the tables. It says: {}",
-                    refusal.get());
-        } else if (settings.fedByTopic()) {
-            refusalOf(session, write, 1)
-                    .ifPresent(why -> LOG.warn(
-                            "Cassandra takes only timestamps near the present. It will refuse a view whose Kafka record is older, and health will name that view until it is published again. It says: {}",
-                            why));
-        }
-    }
-
-    private static Optional<String> refusalOf(CqlSession session, String write, long timestamp) {
-        try {
-            session.execute(write, timestamp);
-            return Optional.empty();
-        } catch (InvalidQueryException refused) {
-            return Optional.of(Causes.rootMessage(refused));
-        } catch (DriverException otherReason) {
-            // A role may be allowed only to read, and an outage is reported where it matters.
-            return Optional.empty();
-        }
     }
 }

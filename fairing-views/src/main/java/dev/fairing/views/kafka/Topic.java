@@ -1,6 +1,9 @@
 package dev.fairing.views.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fairing.views.document.ViewFailure;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -10,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -24,6 +28,8 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 public record Topic(String servers, String name, Map<String, String> settings) {
     static final long PATIENCE_SECONDS = 10;
     private static final int MOST_REPLICAS = 3;
+    /** A server that is away for longer may miss a deletion. Kafka's own default is one day. */
+    private static final Duration TOMBSTONE_LIFE = Duration.ofDays(90);
     /** Kafka checks these against each other, so a user who sets one gets Kafka's defaults for the others. */
     private static final Set<String> TIMES =
             Set.of("linger.ms", "request.timeout.ms", "delivery.timeout.ms", "default.api.timeout.ms");
@@ -77,10 +83,15 @@ public record Topic(String servers, String name, Map<String, String> settings) {
         return new ViewFailure(503, passing, failure);
     }
 
+    TopicDescription describe(Admin admin) throws InterruptedException, ExecutionException {
+        return requireNonNull(
+                admin.describeTopics(List.of(name)).allTopicNames().get().get(name));
+    }
+
     /** Left to the brokers, a new topic would have one replica, and would not be compacted but lose its views in a week. */
     void createIfMissing(Admin admin) throws InterruptedException, ExecutionException {
         try {
-            admin.describeTopics(List.of(name)).allTopicNames().get();
+            describe(admin);
             return;
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
@@ -89,10 +100,12 @@ public record Topic(String servers, String name, Map<String, String> settings) {
         }
         int replicas =
                 Math.min(MOST_REPLICAS, admin.describeCluster().nodes().get().size());
-        // With three, a view is confirmed only once two brokers have it, and one broker may still be away.
-        Map<String, String> config = replicas < MOST_REPLICAS
-                ? Map.of("cleanup.policy", "compact")
-                : Map.of("cleanup.policy", "compact", "min.insync.replicas", "2");
+        Map<String, String> config = new HashMap<>(
+                Map.of("cleanup.policy", "compact", "delete.retention.ms", Long.toString(TOMBSTONE_LIFE.toMillis())));
+        if (replicas == MOST_REPLICAS) {
+            // A view is then confirmed only once two brokers have it, and one broker may still be away.
+            config.put("min.insync.replicas", "2");
+        }
         try {
             admin.createTopics(List.of(
                             new NewTopic(name, Optional.empty(), Optional.of((short) replicas)).configs(config)))

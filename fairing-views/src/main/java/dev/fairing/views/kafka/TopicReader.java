@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -53,6 +54,7 @@ public final class TopicReader implements AutoCloseable {
             "false");
     private static final long PROVEN_NANOS = SECONDS.toNanos(3);
     private static final long BACKDATED_MILLIS = 1_000;
+    private static final long REPAIR_RETRY_NANOS = SECONDS.toNanos(5);
     private static final Position START = new Position(0, 0);
 
     private final Topic topic;
@@ -64,6 +66,12 @@ public final class TopicReader implements AutoCloseable {
     private final Thread thread = Threads.daemon("views-reader", this::run);
     private final Map<Integer, Position> positions = new ConcurrentHashMap<>();
     private final AtomicLong badRecords = new AtomicLong();
+    /** Null where a durable copy remembers each deletion for ever. */
+    private final @Nullable StrandedRecords stranded;
+
+    private final Outage repairs = new Outage("Repeating deletions");
+    private long nextRepair = System.nanoTime();
+
     private volatile String topicId = "";
     private volatile boolean caughtUp;
     private volatile boolean ready;
@@ -72,6 +80,7 @@ public final class TopicReader implements AutoCloseable {
         this.topic = topic;
         this.store = store;
         this.parser = parser;
+        this.stranded = store.remembersDeletions() ? null : new StrandedRecords();
         this.writer = new TopicWriter(topic);
         this.watcher = new TopicWatcher(topic, writer::forgetTopic);
         thread.start();
@@ -127,6 +136,9 @@ public final class TopicReader implements AutoCloseable {
                 if (!records.isEmpty() || (lag(now) == 0 && System.nanoTime() - opened > PROVEN_NANOS)) {
                     outage.ended();
                 }
+                if (records.isEmpty() && lag(now) == 0) {
+                    repairDeletions();
+                }
                 if (System.nanoTime() - nextReport >= 0 && !reported.equals(positions)) {
                     reported = Map.copyOf(positions);
                     store.reached(topicId, reported);
@@ -136,8 +148,27 @@ public final class TopicReader implements AutoCloseable {
         }
     }
 
+    private void repairDeletions() {
+        if (stranded == null || System.nanoTime() - nextRepair < 0) {
+            return;
+        }
+        try {
+            stranded.repair(writer::copyTombstone);
+            repairs.ended();
+        } catch (ViewFailure failure) {
+            nextRepair = System.nanoTime() + REPAIR_RETRY_NANOS;
+            repairs.began(new ViewFailure(
+                    failure.status(),
+                    "A deleted view still has a record in another partition, and would come back. Deleting it there failed",
+                    failure));
+        }
+    }
+
     private void begin(String id) {
         caughtUp = false;
+        if (stranded != null) {
+            stranded.clear();
+        }
         Map<Integer, Position> saved = store.begin(id);
         if (!topicId.isEmpty()) {
             LOG.warn("The topic {} has been deleted and made again. It is now read from its start", topic.name());
@@ -188,7 +219,12 @@ public final class TopicReader implements AutoCloseable {
         try {
             String key = TopicRecords.key(record);
             byte[] json = TopicRecords.json(record);
-            store.follow(key, new Version(version, json == null ? null : parser.apply(json)));
+            // A copy of a tombstone must not outrank a view that was published just after the deletion.
+            long number = TopicRecords.copiedVersion(record).orElse(version);
+            store.follow(key, new Version(number, json == null ? null : parser.apply(json)));
+            if (stranded != null) {
+                stranded.note(key, record.partition(), number, json == null);
+            }
         } catch (ViewFailure | UncheckedIOException bad) {
             badRecords.incrementAndGet();
             LOG.warn(
@@ -246,6 +282,11 @@ public final class TopicReader implements AutoCloseable {
         }
     }
 
+    /** Completes once the brokers have first been asked, with the reason if the topic cannot hold views. */
+    public CompletableFuture<Optional<ViewFailure>> firstLook() {
+        return watcher.firstLook();
+    }
+
     /** Whether it has read to where the topic ended when it began with it. A topic that is made again begins anew. */
     public boolean isCaughtUp() {
         return caughtUp;
@@ -257,7 +298,9 @@ public final class TopicReader implements AutoCloseable {
     }
 
     public Optional<String> fault() {
-        return thread.isAlive() ? outage.fault().or(watcher::fault) : Optional.of("The topic's reader has died");
+        return thread.isAlive()
+                ? outage.fault().or(watcher::fault).or(repairs::fault)
+                : Optional.of("The topic's reader has died");
     }
 
     public Map<String, LongSupplier> meters() {

@@ -2,6 +2,7 @@ package dev.fairing.views.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fairing.views.document.ViewFailure;
 import dev.fairing.views.store.Outage;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,8 @@ import org.slf4j.LoggerFactory;
 final class TopicSettings {
     private static final Logger LOG = LoggerFactory.getLogger(Outage.LOGGER);
     private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    private static final String POLICY = "cleanup.policy";
 
     private final String name;
     private final Admin admin;
@@ -44,9 +47,7 @@ final class TopicSettings {
         checkedId = id;
         nextCheck = System.nanoTime() + CHECK_NANOS;
         try {
-            ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
-            Config config = requireNonNull(
-                    admin.describeConfigs(List.of(resource)).all().get().get(resource));
+            Config config = configOf(name, admin);
             report(problems(topic, config, admin.describeCluster().nodes().get().size()));
         } catch (ExecutionException e) {
             if (e.getCause() instanceof AuthorizationException) {
@@ -56,21 +57,54 @@ final class TopicSettings {
         }
     }
 
+    private static Config configOf(String name, Admin admin) throws InterruptedException, ExecutionException {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
+        return requireNonNull(
+                admin.describeConfigs(List.of(resource)).all().get().get(resource));
+    }
+
+    /** Throws if the topic would delete a view when it is old. A user who may not see its settings is let through. */
+    static void requireLasting(String name, Admin admin) throws InterruptedException, ExecutionException {
+        try {
+            String loss = lossOf(name, configOf(name, admin));
+            if (loss != null) {
+                throw new ViewFailure(502, loss);
+            }
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof AuthorizationException)) {
+                throw e;
+            }
+        }
+    }
+
+    /** A topic that is compacted as well was given its retention on purpose. */
+    private static @Nullable String lossOf(String name, Config config) {
+        return expires(config) && !valueOf(config, POLICY).contains("compact")
+                ? "The topic " + name + " is not compacted, and so loses its views when they are old" + remedy(config)
+                : null;
+    }
+
+    private static boolean expires(Config config) {
+        return valueOf(config, POLICY).contains("delete")
+                && !(valueOf(config, "retention.ms").equals("-1")
+                        && valueOf(config, "retention.bytes").equals("-1"));
+    }
+
+    private static String remedy(Config config) {
+        return ". Its cleanup.policy is " + valueOf(config, POLICY) + ". Set that to compact";
+    }
+
     private List<String> problems(TopicDescription topic, Config config, int brokers) {
         List<String> problems = new ArrayList<>();
-        String policy = valueOf(config, "cleanup.policy");
-        boolean expires = !valueOf(config, "retention.ms").equals("-1")
-                || !valueOf(config, "retention.bytes").equals("-1");
-        boolean losesViews = expires && policy.contains("delete");
-        String remedy = ". Its cleanup.policy is " + policy + ". Set that to compact";
-        if (!policy.contains("compact")) {
-            problems.add("The topic " + name + " is not compacted, and so "
-                    + (losesViews ? "loses its views when they are old" : "grows for ever") + remedy);
-        } else if (losesViews) {
-            problems.add("The topic " + name + " deletes old records, and with them views" + remedy);
+        String loss = lossOf(name, config);
+        fault = loss;
+        if (loss != null) {
+            problems.add(loss);
+        } else if (!valueOf(config, POLICY).contains("compact")) {
+            problems.add("The topic " + name + " is not compacted, and so grows for ever" + remedy(config));
+        } else if (expires(config)) {
+            problems.add("The topic " + name + " deletes old records, and with them views" + remedy(config));
         }
-        // A topic with both policies was given them on purpose.
-        fault = losesViews && !policy.contains("compact") ? problems.get(0) : null;
         if (brokers > 1
                 && topic.partitions().stream()
                         .anyMatch(partition -> partition.replicas().size() == 1)) {

@@ -1,15 +1,13 @@
 package dev.fairing.views.kafka;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fairing.views.document.ViewFailure;
 import dev.fairing.views.store.Outage;
 import dev.fairing.views.store.Threads;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -37,6 +35,8 @@ final class TopicWatcher implements AutoCloseable {
     private final TopicSettings settings;
     private final ScheduledExecutorService thread =
             Executors.newSingleThreadScheduledExecutor(task -> Threads.daemon("views-topic", task));
+    private final CompletableFuture<Optional<ViewFailure>> firstLook = new CompletableFuture<>();
+
     private volatile @Nullable Shape shape;
 
     /** The action runs on the watcher's thread, each time that the topic is found deleted. */
@@ -54,7 +54,10 @@ final class TopicWatcher implements AutoCloseable {
             if (shape == null) {
                 topic.createIfMissing(admin);
             }
-            TopicDescription described = describe();
+            TopicDescription described = topic.describe(admin);
+            if (shape == null) {
+                TopicSettings.requireLasting(topic.name(), admin);
+            }
             Map<TopicPartition, OffsetSpec> latest = described.partitions().stream()
                     .collect(Collectors.toMap(
                             each -> new TopicPartition(topic.name(), each.partition()), each -> OffsetSpec.latest()));
@@ -66,6 +69,9 @@ final class TopicWatcher implements AutoCloseable {
             shape = new Shape(described.topicId().toString(), ends);
             outage.ended();
             settings.check(described);
+        } catch (ViewFailure unusable) {
+            outage.began(unusable);
+            firstLook.complete(Optional.of(unusable));
         } catch (ExecutionException | RuntimeException e) {
             if (shape != null && e.getCause() instanceof UnknownTopicOrPartitionException) {
                 whenDeleted.run();
@@ -79,13 +85,12 @@ final class TopicWatcher implements AutoCloseable {
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
         }
+        firstLook.complete(Optional.empty());
     }
 
-    private TopicDescription describe() throws InterruptedException, ExecutionException {
-        return requireNonNull(admin.describeTopics(List.of(topic.name()))
-                .allTopicNames()
-                .get()
-                .get(topic.name()));
+    /** Completes after the first attempt, with the reason if the topic cannot hold views. */
+    CompletableFuture<Optional<ViewFailure>> firstLook() {
+        return firstLook;
     }
 
     private ViewFailure explain(Exception failure) {
@@ -96,7 +101,7 @@ final class TopicWatcher implements AutoCloseable {
     /** Asks the brokers for the topic's id now, on the caller's thread. */
     String currentId() throws InterruptedException {
         try {
-            return describe().topicId().toString();
+            return topic.describe(admin).topicId().toString();
         } catch (ExecutionException e) {
             throw explain(e);
         }

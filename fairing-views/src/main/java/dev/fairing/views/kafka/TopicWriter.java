@@ -1,11 +1,16 @@
 package dev.fairing.views.kafka;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.fairing.views.document.Inputs;
 import dev.fairing.views.document.ViewFailure;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -62,13 +67,49 @@ public final class TopicWriter implements AutoCloseable {
     /** Returns once the brokers have the record. Null deletes. */
     public RecordMetadata send(String key, byte @Nullable [] gzip) {
         Inputs.key(key);
+        return sending(used -> {
+            RecordMetadata written =
+                    used.send(TopicRecords.encode(topic.name(), key, gzip)).get();
+            if (gzip == null) {
+                // The producer's own list of partitions can be minutes old.
+                IntStream others = IntStream.range(
+                                0, topic.describe(admin()).partitions().size())
+                        .filter(partition -> partition != written.partition());
+                copy(used, key, MILLISECONDS.toMicros(written.timestamp()), others);
+            }
+            return written;
+        });
+    }
+
+    /** Repeats a deletion of that version in other partitions, and returns once the brokers have the records. */
+    void copyTombstone(String key, long version, IntStream partitions) {
+        sending(used -> copy(used, key, version, partitions));
+    }
+
+    private int copy(KafkaProducer<byte[], byte[]> used, String key, long version, IntStream partitions)
+            throws ExecutionException, InterruptedException {
+        List<Future<RecordMetadata>> copies = partitions
+                .mapToObj(partition -> used.send(TopicRecords.copyOfTombstone(topic.name(), partition, key, version)))
+                .toList();
+        for (Future<RecordMetadata> copy : copies) {
+            copy.get();
+        }
+        return copies.size();
+    }
+
+    private interface Sending<T> {
+        T with(KafkaProducer<byte[], byte[]> producer) throws ExecutionException, InterruptedException;
+    }
+
+    private <T> T sending(Sending<T> work) {
         KafkaProducer<byte[], byte[]> used = producer();
         try {
             if (System.nanoTime() - nextCheck >= 0) {
                 topic.createIfMissing(admin());
+                TopicSettings.requireLasting(topic.name(), admin());
                 nextCheck = System.nanoTime() + CHECK_NANOS;
             }
-            return used.send(TopicRecords.encode(topic.name(), key, gzip)).get();
+            return work.with(used);
         } catch (ExecutionException | KafkaException | IllegalStateException e) {
             ViewFailure failure = topic.explain("Kafka at " + topic.servers() + " has not confirmed the view", e);
             if (failure.status() == 502) {

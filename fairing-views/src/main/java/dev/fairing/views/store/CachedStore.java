@@ -239,6 +239,11 @@ public final class CachedStore implements Store {
     }
 
     @Override
+    public boolean remembersDeletions() {
+        return true;
+    }
+
+    @Override
     public boolean isReady() {
         return durable.hasConnected();
     }

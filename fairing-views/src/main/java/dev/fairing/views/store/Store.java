@@ -32,6 +32,11 @@ public interface Store extends AutoCloseable {
     /** All that came before these positions has been given to {@link #follow}. */
     default void reached(String topicId, Map<Integer, Position> positions) throws InterruptedException {}
 
+    /** Whether a deletion outlasts the topic's record of it. */
+    default boolean remembersDeletions() {
+        return false;
+    }
+
     /** Whether it has reached whatever is behind it, at least once. */
     default boolean isReady() {
         return true;

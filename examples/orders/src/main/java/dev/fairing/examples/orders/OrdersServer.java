@@ -16,7 +16,8 @@ public final class OrdersServer {
     private OrdersServer() {}
 
     public static void main(String[] args) throws IOException {
-        JwtLogin login = new JwtLogin(URI.create(variable("ORDERS_KEY_SET")), variable("ORDERS_ISSUER"), "orders");
+        JwtLogin login = new JwtLogin(
+                URI.create(variable("ORDERS_KEY_SET")), variable("ORDERS_ISSUER"), "orders", Duration.ofMinutes(5));
         OrderStore store = new OrderStore();
         ServerBuilder builder = FairingServer.builder()
                 .register(new OrdersResource(store))

@@ -15,9 +15,11 @@ import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 
 /** Signs tokens, and serves its key set on loopback. Any other path is an empty page, from which a browser can call. */
@@ -25,8 +27,12 @@ final class Issuer implements AutoCloseable {
     private final RSAKey key = new RSAKeyGenerator(2048).keyID("one").generate();
     private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
+    /** How long each reply takes. */
+    volatile Duration delay = Duration.ZERO;
+
     Issuer() throws IOException, JOSEException {
         server.createContext("/", exchange -> {
+            LockSupport.parkNanos(delay.toNanos());
             byte[] body = (exchange.getRequestURI().getPath().equals("/keys")
                             ? new JWKSet(key).toString()
                             : "<!doctype html>")
@@ -43,8 +49,14 @@ final class Issuer implements AutoCloseable {
     }
 
     String token(UnaryOperator<JWTClaimsSet.Builder> change) throws JOSEException {
+        return token(header -> header, change);
+    }
+
+    String token(UnaryOperator<JWSHeader.Builder> header, UnaryOperator<JWTClaimsSet.Builder> change)
+            throws JOSEException {
         SignedJWT token = new SignedJWT(
-                new JWSHeader.Builder(JWSAlgorithm.RS256).keyID("one").build(),
+                header.apply(new JWSHeader.Builder(JWSAlgorithm.RS256).keyID("one"))
+                        .build(),
                 change.apply(new JWTClaimsSet.Builder()
                                 .issuer(origin())
                                 .audience("orders")

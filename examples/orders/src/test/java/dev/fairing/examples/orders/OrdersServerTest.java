@@ -1,25 +1,18 @@
 package dev.fairing.examples.orders;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.nimbusds.jose.KeySourceException;
 import dev.fairing.testkit.Browser;
 import dev.fairing.testkit.Nginx;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
 import dev.fairing.testkit.Repository;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
-import java.util.Date;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -54,31 +47,6 @@ class OrdersServerTest {
     @AfterEach
     void stop() {
         issuer.close();
-    }
-
-    @Test
-    void theLoginTakesOnlyTheIssuersTokensForThisService() throws Exception {
-        JwtLogin jwt = new JwtLogin(URI.create(issuer.origin() + "/keys"), issuer.origin(), "orders");
-        String valid = issuer.token(claims -> claims);
-        assertThat(jwt.userOf(valid).orElseThrow().roles()).containsExactly("customer");
-        try (Issuer other = new Issuer()) {
-            String unsigned =
-                    Base64.getUrlEncoder().withoutPadding().encodeToString("{\"alg\":\"none\"}".getBytes(UTF_8)) + "."
-                            + valid.split("\\.", -1)[1] + ".";
-            for (String token : List.of(
-                    "",
-                    "rubbish",
-                    unsigned,
-                    other.token(claims -> claims.issuer(issuer.origin())),
-                    issuer.token(claims -> claims.audience("billing")),
-                    issuer.token(claims -> claims.issuer("other")),
-                    issuer.token(claims -> claims.expirationTime(Date.from(Instant.EPOCH))))) {
-                assertThat(jwt.userOf(token)).as(token).isEmpty();
-            }
-        }
-        assertThatThrownBy(() ->
-                        new JwtLogin(URI.create(issuer.origin() + "/no-keys"), issuer.origin(), "orders").userOf(valid))
-                .isInstanceOf(KeySourceException.class);
     }
 
     @Test

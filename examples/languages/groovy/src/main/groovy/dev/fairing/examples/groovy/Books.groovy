@@ -31,6 +31,6 @@ class Books {
 
     @GET
     def titles(@QueryParam('since') int since) {
-        [titles: shelf.findAll { it.year >= since }*.title]
+        [titles: shelf.findAll { it.year >= since }*.title, note: "since $since"]
     }
 }

@@ -27,7 +27,8 @@ class BooksTest {
         assertThat(call("POST /books", "{\"title\":\"Emma\",\"year\":1815}").summary())
                 .isEqualTo("200 {\"title\":\"Emma\",\"year\":1815}");
         call("POST /books", "{\"title\":\"Ulysses\",\"year\":1922}");
-        assertThat(call("GET /books?since=1900", null).summary()).isEqualTo("200 {\"titles\":[\"Ulysses\"]}");
+        assertThat(call("GET /books?since=1900", null).summary())
+                .isEqualTo("200 {\"titles\":[\"Ulysses\"],\"note\":\"since 1900\"}");
     }
 
     @Test

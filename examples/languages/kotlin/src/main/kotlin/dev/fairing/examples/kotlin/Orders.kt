@@ -36,6 +36,13 @@ class Orders {
     fun search(@QueryParam("item") item: String, @QueryParam("limit") limit: Int?): List<Order> =
         orders.values.filter { it.item == item }.take(limit?.coerceAtLeast(0) ?: Int.MAX_VALUE)
 
+    @GET
+    @Path("count")
+    suspend fun count(@QueryParam("note") note: String? = null, @QueryParam("item") item: String? = "tea"): Int {
+        delay(10)
+        return orders.values.count { it.item == item && (note == null || it.note == note) }
+    }
+
     @POST
     suspend fun place(@Valid order: Order): Response {
         delay(10)

@@ -61,6 +61,15 @@ class OrdersTest {
     }
 
     @Test
+    void aNullableParameterThatIsLeftOutGetsItsDefault() {
+        call("POST /orders", "{\"item\":\"tea\"}");
+        assertThat(call("GET /orders/count", null).summary()).isEqualTo("200 1");
+        assertThat(call("GET /orders/count?item=milk", null).summary()).isEqualTo("200 0");
+        assertThat(call("GET /orders/count?item=tea&note=green", null).summary())
+                .isEqualTo("200 0");
+    }
+
+    @Test
     void unitIsNoContentAndAFailureAfterASuspensionIsMapped() {
         call("POST /orders", "{\"item\":\"tea\"}");
         assertThat(call("DELETE /orders/1", null).summary()).isEqualTo("204");

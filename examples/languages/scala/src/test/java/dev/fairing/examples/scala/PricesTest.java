@@ -1,6 +1,7 @@
 package dev.fairing.examples.scala;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fairing.standalone.FairingServer;
 import dev.fairing.testkit.RawClient;
@@ -39,5 +40,11 @@ class PricesTest {
 
     private RawReply call(String request, String body) {
         return RawClient.call(server.port(), request, body, "Content-Type: application/json");
+    }
+
+    @Test
+    void aDefaultArgumentStopsTheStart() {
+        assertThatThrownBy(FairingServer.builder().port(0).register(new Mistaken())::start)
+                .hasMessageContainingAll("Mistaken#quote", "Scala default of query param count", "@DefaultValue");
     }
 }

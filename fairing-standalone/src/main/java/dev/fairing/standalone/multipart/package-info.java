@@ -1,0 +1,2 @@
+/** Multipart bodies, read and written. */
+package dev.fairing.standalone.multipart;

@@ -1,0 +1,2 @@
+/** A request as filters and resources see it. */
+package dev.fairing.standalone.request;

@@ -1,0 +1,2 @@
+/** A reply as filters see it, and the choice of its media type and writer. */
+package dev.fairing.standalone.response;
