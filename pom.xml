@@ -62,6 +62,8 @@
     <nullaway.version>0.13.4</nullaway.version>
     <!-- Tests end before the optimising compiler, or a concurrent collector, would repay the core that it takes. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <!-- Tests often wait, for a timeout or a server, so two JVMs share a module's classes. -->
+    <forkCount>2</forkCount>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.flags>
   </properties>
 

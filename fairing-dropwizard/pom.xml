@@ -97,21 +97,6 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.fairing</groupId>
-      <artifactId>fairing-assets</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.fairing</groupId>
-      <artifactId>fairing-views</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.fairing</groupId>
-      <artifactId>fairing-tokens</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

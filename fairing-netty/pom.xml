@@ -49,7 +49,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Only the optimising compiler uses the CPU's AES instructions, which the large TLS transfers need. -->
-          <argLine>-XX:TieredStopAtLevel=4</argLine>
+          <argLine>-XX:TieredStopAtLevel=4 -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>
     </plugins>

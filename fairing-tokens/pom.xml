@@ -14,7 +14,7 @@
 
   <properties>
     <!-- The tests spend most of their time waiting for servers. -->
-    <forkCount>2</forkCount>
+    <forkCount>3</forkCount>
   </properties>
 
   <dependencies>

@@ -12,11 +12,6 @@
   <artifactId>fairing-views</artifactId>
   <description>Precomputed JSON documents, held compressed</description>
 
-  <properties>
-    <!-- The tests spend most of their time waiting for servers. -->
-    <forkCount>2</forkCount>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.fairing</groupId>
@@ -56,6 +51,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.fairing</groupId>
       <artifactId>fairing-test-kafka</artifactId>
       <version>${project.version}</version>
@@ -90,6 +90,15 @@
         <configuration>
           <!-- A test moves Cassandra to another address under the same name. -->
           <argLine>${test.jvm} -Djdk.net.hosts.file=target/test-classes/hosts -Dsun.net.inetaddr.ttl=0</argLine>
+          <!-- SharedBrokersTest runs these. -->
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>BrokersTest</exclude>
+            <exclude>ConditionalWritesTest</exclude>
+            <exclude>DeletedViewsTest</exclude>
+            <exclude>RemadeTopicTest</exclude>
+            <exclude>UnusableTablesTest</exclude>
+          </excludes>
         </configuration>
       </plugin>
       <plugin>

@@ -14,6 +14,8 @@
   <description>The greeting as a Dropwizard service</description>
 
   <properties>
+    <!-- Only tests that are marked @Execution(CONCURRENT) run side by side. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djunit.jupiter.execution.parallel.enabled=true</test.jvm>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -42,6 +44,21 @@
       <artifactId>dropwizard-testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-assets</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-views</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-tokens</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -51,4 +68,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>all</id>
+      <dependencies>
+        <dependency>
+          <!-- Only for the order of a parallel build: TrialTest runs bin/fairing. -->
+          <groupId>dev.fairing</groupId>
+          <artifactId>fairing-cli</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

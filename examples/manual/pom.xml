@@ -65,4 +65,26 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>all</id>
+      <dependencies>
+        <dependency>
+          <!-- Only for the order of a parallel build: the TCK needs port 8080, and so does a program of the manual. -->
+          <groupId>dev.fairing</groupId>
+          <artifactId>fairing-tck</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

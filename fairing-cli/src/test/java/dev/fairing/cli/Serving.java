@@ -23,7 +23,7 @@ record Serving(Jvm jvm, int port, int adminPort) implements AutoCloseable {
     static Serving from(String classPath, Path folder, String... arguments) throws IOException {
         Jvm jvm = Jvm.start(
                 folder,
-                List.of("-XX:TieredStopAtLevel=1"),
+                List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"),
                 classPath,
                 Main.class,
                 Stream.concat(Stream.of(arguments), Stream.of("--host", "127.0.0.1", "--port", "0"))

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fairing.testkit.Java;
 import dev.fairing.testkit.Ports;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -49,12 +49,8 @@ final class ChildService implements AutoCloseable {
                 yaml.replace("$TYPE", way == Way.CONNECTOR ? "fairing" : "http")
                         .replace("$PORT", Integer.toString(port))
                         .replace("$ADMIN", Integer.toString(adminPort)));
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Dbundle=" + (way != Way.STOCK),
-                "-cp",
-                System.getProperty("java.class.path")));
+        List<String> command =
+                Java.command("-Dbundle=" + (way != Way.STOCK), "-cp", System.getProperty("java.class.path"));
         command.addAll(jvmOptions);
         command.addAll(List.of(OperatedApplication.class.getName(), "server", settings.toString()));
         process = new ProcessBuilder(command)

@@ -106,7 +106,7 @@ class JsonLogTest extends ServiceTest {
     /** Keeps the form of each time. */
     private static String withoutTimes(String line) {
         return line.replaceAll("\\b1\\d{12}\\b", "MILLIS")
-                .replaceAll("(\"requestTime\" ?: ?)\\d+", "$1DURATION")
+                .replaceAll("(\"requestTime\" ?: ?)-?\\d+", "$1DURATION")
                 .replaceAll("\\d{4}-\\d\\d-\\d\\dT[\\d:.]+", "ISO")
                 .replaceAll("\\w{3}, \\d\\d \\w{3} \\d{4} [\\d:]+ GMT", "DATE");
     }

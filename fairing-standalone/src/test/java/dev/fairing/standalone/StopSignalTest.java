@@ -3,6 +3,7 @@ package dev.fairing.standalone;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fairing.testkit.Java;
 import jakarta.ws.rs.core.Feature;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,12 +58,7 @@ class StopSignalTest {
     void theServerStopsCleanly(String when, @TempDir Path folder) throws Exception {
         Path output = folder.resolve("output");
         Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Program.class.getName(),
-                        when)
+                        Java.command("-cp", System.getProperty("java.class.path"), Program.class.getName(), when))
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();

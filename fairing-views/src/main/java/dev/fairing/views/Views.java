@@ -75,17 +75,19 @@ public final class Views implements AutoCloseable {
             store.close();
             throw e instanceof ViewFailure failure ? new ViewException(failure) : e;
         }
-        List<CompletableFuture<Optional<ViewFailure>>> looks = Stream.concat(
-                        Stream.ofNullable(durable).map(CassandraCopy::firstLook),
-                        Stream.ofNullable(topic).map(TopicReader::firstLook))
-                .map(look -> look.copy().completeOnTimeout(Optional.empty(), START_PATIENCE_SECONDS, SECONDS))
-                .toList();
-        Optional<ViewFailure> refusal =
-                looks.stream().flatMap(look -> look.join().stream()).findFirst();
+        // No method reference here may name either class, as that would load a client library that may be absent.
+        CompletableFuture<Optional<ViewFailure>> none = CompletableFuture.completedFuture(Optional.empty());
+        CompletableFuture<Optional<ViewFailure>> ofTables = durable == null ? none : patiently(durable.firstLook());
+        CompletableFuture<Optional<ViewFailure>> ofTopic = topic == null ? none : patiently(topic.firstLook());
+        Optional<ViewFailure> refusal = ofTables.join().or(ofTopic::join);
         if (refusal.isPresent()) {
             close();
             throw new ViewException(refusal.get());
         }
+    }
+
+    private static CompletableFuture<Optional<ViewFailure>> patiently(CompletableFuture<Optional<ViewFailure>> look) {
+        return look.copy().completeOnTimeout(Optional.empty(), START_PATIENCE_SECONDS, SECONDS);
     }
 
     /**

@@ -24,6 +24,7 @@ public record Keys(Path keyStore, Path certificatePem, Path keyPem) {
         Process keytool = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "keytool")
                                 .toString(),
+                        "-J-XX:TieredStopAtLevel=1",
                         "-genkeypair",
                         "-alias",
                         "key",

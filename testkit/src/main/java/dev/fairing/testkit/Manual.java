@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The README and the pages under docs, for the tests that keep them true. */
+/** The README, the changelog and the pages under docs, for the tests that keep them true. */
 public final class Manual {
     private static final Pattern FENCE =
             Pattern.compile("^( *)```(\\w*)\\n(.*?)^\\1```", Pattern.DOTALL | Pattern.MULTILINE);
@@ -26,7 +26,7 @@ public final class Manual {
     public static List<Path> pages() {
         try (Stream<Path> docs = Files.list(Repository.root().resolve("docs"))) {
             return Stream.concat(
-                            Stream.of(Repository.root().resolve("README.md")),
+                            Stream.of("README.md", "CHANGELOG.md").map(Repository.root()::resolve),
                             docs.filter(file -> file.toString().endsWith(".md")).sorted())
                     .toList();
         } catch (IOException e) {

@@ -24,6 +24,8 @@ public final class Nginx implements AutoCloseable {
                 .collect(Collectors.joining(" "));
         Path configuration = Files.writeString(home.resolve("nginx.conf"), """
                 daemon off;
+                # As root, nginx would look for a group "nobody", which Debian lacks. Any other user's nginx ignores this.
+                user root;
                 master_process off;
                 pid pid;
                 error_log stderr;

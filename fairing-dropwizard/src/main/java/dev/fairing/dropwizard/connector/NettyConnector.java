@@ -116,7 +116,7 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
         if (port != null) {
             return;
         }
-        Unhonoured.refuseOtherProtocols(this, http);
+
         InetSocketAddress address =
                 getHost() == null ? new InetSocketAddress(getPort()) : new InetSocketAddress(getHost(), getPort());
         if (given == null && isInheritChannel()) {
@@ -181,6 +181,7 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
 
     @Override
     protected void doStart() throws Exception {
+        Unhonoured.refuseOtherProtocols(this, http);
         super.doStart();
         // Jetty's gauges do not show virtual threads either.
         if (getExecutor() instanceof InstrumentedQueuedThreadPool pool

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The edges of the rules. VerdictsTest in fairing-cli proves each verdict on a real server. */
+/** The edges of the rules. RecordedVerdictsTest has a real run for each verdict. */
 class DiagnosisTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -82,6 +82,7 @@ final class Catalog {
     static final Server TOKENS_CHECKING = TOKENS_GATHERED.sibling(
             "netty-ids", "Netty and protobuf, gathered writes, an id check in its script", "-Dbench.ids=true");
     static final Server TOKENS_NO_IDS = TOKENS.sibling("fairing-no-ids", "Fairing, requests without ids");
+    static final Server TOKENS_REPLICA = TOKENS.sibling("fairing-replica", "Fairing, with a replica to wait for");
     static final Server TOKENS_CLUSTER =
             TOKENS.sibling("fairing-cluster", "Fairing, ten keys on a Redis Cluster of three");
     static final Server TOKENS_SPRING =
@@ -246,6 +247,7 @@ final class Catalog {
             TOKENS_CHECKING,
             TOKENS_GATHERED,
             TOKENS_NO_IDS,
+            TOKENS_REPLICA,
             TOKENS_CLUSTER,
             TOKENS_NETTY,
             TOKENS_SPRING);

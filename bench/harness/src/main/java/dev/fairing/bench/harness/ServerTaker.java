@@ -51,7 +51,7 @@ record ServerTaker(RunningServer server, List<Redis> stores) implements Taker {
     }
 
     boolean isFairing() {
-        return is(Catalog.TOKENS, Catalog.TOKENS_NO_IDS, Catalog.TOKENS_CLUSTER);
+        return is(Catalog.TOKENS, Catalog.TOKENS_REPLICA, Catalog.TOKENS_NO_IDS, Catalog.TOKENS_CLUSTER);
     }
 
     List<String> keys() {
@@ -104,7 +104,7 @@ record ServerTaker(RunningServer server, List<Redis> stores) implements Taker {
         TokenProtocol.Options options = new TokenProtocol.Options(
                 "reduce",
                 inFlight / connections,
-                is(Catalog.TOKENS, Catalog.TOKENS_CLUSTER, Catalog.TOKENS_CHECKING),
+                is(Catalog.TOKENS, Catalog.TOKENS_REPLICA, Catalog.TOKENS_CLUSTER, Catalog.TOKENS_CHECKING),
                 "");
         Protocol protocol = http
                 ? HttpProtocol.of(

@@ -37,6 +37,7 @@ record Takes(Call firstCall) implements Work {
                         Catalog.TOKENS, Catalog.TOKENS_CHECKING.title(), new Ratio.Target(2, OptionalDouble.of(4))),
                 new Comparison(Catalog.TOKENS, Catalog.TOKENS_GATHERED.title(), null),
                 new Comparison(Catalog.TOKENS_NO_IDS, Catalog.TOKENS_GATHERED.title(), null),
+                new Comparison(Catalog.TOKENS_REPLICA, Catalog.TOKENS.title(), null),
                 new Comparison(Catalog.TOKENS_CLUSTER, Catalog.TOKENS.title(), null),
                 new Comparison(Catalog.TOKENS, Catalog.TOKENS_NETTY.title(), new Ratio.Target(3, OptionalDouble.of(6))),
                 new Comparison(
@@ -59,9 +60,7 @@ record Takes(Call firstCall) implements Work {
         try {
             List<Taker> takers = new ArrayList<>();
             for (Server server : chosen.servers()) {
-                List<Redis> own = server.name().equals(Catalog.TOKENS_CLUSTER.name())
-                        ? new RedisCluster(run.scratch()).nodes()
-                        : List.of(Redis.start(run.scratch()));
+                List<Redis> own = storesFor(server, run);
                 stores.addAll(own);
                 ServerTaker taker = new ServerTaker(run.launcher().launch(withRedis(server, own.get(0)), run), own);
                 taker.stock();
@@ -94,6 +93,20 @@ record Takes(Call firstCall) implements Work {
         } finally {
             stores.forEach(Redis::close);
         }
+    }
+
+    /** The first is the one that the server is told of. */
+    private static List<Redis> storesFor(Server server, Run run) throws IOException {
+        if (server.name().equals(Catalog.TOKENS_CLUSTER.name())) {
+            return new RedisCluster(run.scratch()).nodes();
+        }
+        Redis master = Redis.start(run.scratch());
+        if (!server.name().equals(Catalog.TOKENS_REPLICA.name())) {
+            return List.of(master);
+        }
+        Redis replica = Redis.start(run.scratch(), "replicaof 127.0.0.1 " + master.port());
+        master.awaitReply("INFO replication", "state=online");
+        return List.of(master, replica);
     }
 
     private static Server withRedis(Server server, Redis redis) {

@@ -3,6 +3,7 @@ package dev.fairing.examples.dropwizard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fairing.testkit.Java;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -14,9 +15,12 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The real bin/fairing trial on real services. The rounds are far too short to say anything of speed. */
 @Tag("slow")
+@Execution(ExecutionMode.CONCURRENT)
 class TrialTest {
     private static final String BRIEFLY = "--rounds 2 --duration 400ms --warmup 1s --connections 4";
 
@@ -33,21 +37,15 @@ class TrialTest {
                 folder.resolve("trial.html").toString()));
         command.addAll(List.of(options.split(" ", -1)));
         // A script in between, as many services have. The folder marks the processes of this test.
-        command.addAll(List.of(
-                "--",
-                "sh",
-                "-c",
-                "\"$@\"; exit $?",
-                "sh",
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Dtest=" + folder,
-                "-XX:TieredStopAtLevel=1"));
+        command.addAll(List.of("--", "sh", "-c", "\"$@\"; exit $?", "sh"));
+        command.addAll(Java.command("-Dtest=" + folder));
         command.addAll(List.of(arguments).subList(1, arguments.length));
         command.addAll(List.of(service.getName(), "server", arguments[0]));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("out").toFile());
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         tool = builder.start();
     }
 

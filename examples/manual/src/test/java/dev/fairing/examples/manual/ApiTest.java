@@ -19,7 +19,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What docs/releases.md promises is all that the API's packages offer, and all that their signatures need. */
 class ApiTest {
-    private static final JavaClasses CODE = new ClassFileImporter().importPackages("dev.fairing");
+    private static final JavaClasses CODE = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/dev/fairing/shaded/"))
+            .importPackages("dev.fairing");
     private static final List<String> PROMISED = Pattern.compile("(?m)^\\| `(dev\\.fairing[\\w.]*)` \\| (.*) \\|$")
             .matcher(Manual.read(Repository.root().resolve("docs/releases.md")))
             .results()

@@ -3,6 +3,7 @@ package dev.fairing.examples.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fairing.testkit.Java;
 import dev.fairing.testkit.Manual;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.tokens.TokenServer;
@@ -24,11 +25,7 @@ class ProgramsTest {
     private Process run(String page) throws IOException {
         Path source = Files.writeString(
                 folder.resolve("Program.java"), Manual.snippet(page, "java").text());
-        return new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        source.toString())
+        return new ProcessBuilder(Java.command("-cp", System.getProperty("java.class.path"), source.toString()))
                 .redirectOutput(folder.resolve("out").toFile())
                 .redirectError(folder.resolve("err").toFile())
                 .start();

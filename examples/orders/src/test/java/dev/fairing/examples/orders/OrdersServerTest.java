@@ -9,7 +9,6 @@ import dev.fairing.testkit.Browser;
 import dev.fairing.testkit.Nginx;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
-import dev.fairing.testkit.Repository;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -133,7 +132,7 @@ class OrdersServerTest {
         try (Pod pod = new Pod(
                 folder,
                 issuer,
-                "-javaagent:" + Repository.root().resolve("fairing-dropwizard/target/agents/opentelemetry.jar"),
+                "-javaagent:" + Path.of("target/opentelemetry.jar").toAbsolutePath(),
                 "-Dotel.traces.exporter=logging-otlp",
                 "-Dotel.metrics.exporter=none",
                 "-Dotel.logs.exporter=none",

@@ -5,13 +5,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.fairing.testkit.Java;
 import dev.fairing.testkit.Ports;
 import dev.fairing.testkit.RawClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -26,10 +26,7 @@ final class Pod implements AutoCloseable {
 
     Pod(Path folder, Issuer issuer, String... jvmOptions) throws IOException {
         output = Files.createTempFile(folder, "pod", ".log");
-        List<String> words = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "--enable-native-access=ALL-UNNAMED"));
+        List<String> words = Java.command("--enable-native-access=ALL-UNNAMED");
         words.addAll(List.of(jvmOptions));
         words.addAll(List.of("-cp", System.getProperty("java.class.path"), OrdersServer.class.getName()));
         command = new ProcessBuilder(words)

@@ -3,6 +3,7 @@ package dev.fairing.examples.standalone;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fairing.testkit.Java;
 import dev.fairing.testkit.RawClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,13 +33,12 @@ class HelloWorldServerTest {
     void start(@TempDir Path folder) throws IOException {
         out = folder.resolve("out");
         Path err = folder.resolve("err");
-        process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        process = new ProcessBuilder(Java.command(
                         "-Dport=0",
                         "-DadminPort=0",
                         "-cp",
                         System.getProperty("java.class.path"),
-                        HelloWorldServer.class.getName())
+                        HelloWorldServer.class.getName()))
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile())
                 .start();

@@ -1,10 +1,11 @@
-package dev.fairing.dropwizard;
+package dev.fairing.examples.dropwizard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fairing.assets.Assets;
 import dev.fairing.assets.AssetsResource;
 import dev.fairing.content.Compression;
+import dev.fairing.dropwizard.lanes.Service;
 import dev.fairing.testkit.AssetsContract;
 import dev.fairing.testkit.CompressionContract;
 import dev.fairing.testkit.RawClient;
@@ -14,6 +15,7 @@ import dev.fairing.tokens.TokensResource;
 import dev.fairing.views.Views;
 import dev.fairing.views.ViewsAdminResource;
 import io.dropwizard.core.setup.Environment;
+import jakarta.servlet.Filter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,13 +43,13 @@ class ContentTest {
 
     @TestInstance(TestInstance.Lifecycle.PER_CLASS)
     abstract static class Stored extends AssetsContract {
-        private final Way way;
+        private final Service.Way way;
         private final Views views = Views.builder().start();
         private final TokenService tokens = TokenService.builder().start();
         private Path site;
-        private RunningService service;
+        private Service service;
 
-        Stored(Way way) {
+        Stored(Service.Way way) {
             this.way = way;
         }
 
@@ -55,7 +57,7 @@ class ContentTest {
         void start() throws IOException {
             Path own = Files.createTempDirectory(folder, "service");
             site = makeSite(own);
-            service = RunningService.of(way, own, RunningService.YAML, environment -> {
+            service = new Service(way, environment -> {
                 prepare(environment);
                 environment.jersey().register(new App(site));
                 environment.jersey().register(new ViewsAdminResource(views));
@@ -121,20 +123,19 @@ class ContentTest {
 
     @TestInstance(TestInstance.Lifecycle.PER_CLASS)
     abstract static class Dynamic extends CompressionContract {
-        private final Way way;
-        private RunningService service;
+        private final Service.Way way;
+        private Service service;
 
-        Dynamic(Way way) {
+        Dynamic(Service.Way way) {
             this.way = way;
         }
 
         @BeforeAll
-        void start() throws IOException {
-            service = RunningService.of(
-                    way, Files.createTempDirectory(folder, "service"), RunningService.YAML, environment -> {
-                        environment.jersey().register(new Compression().maxInflatedBody(1_000_000));
-                        environment.jersey().register(new Texts());
-                    });
+        void start() {
+            service = new Service(way, environment -> {
+                environment.jersey().register(new Compression().maxInflatedBody(1_000_000));
+                environment.jersey().register(new Texts());
+            });
         }
 
         @AfterAll
@@ -151,47 +152,50 @@ class ContentTest {
     @Nested
     class StoredOnJersey extends Stored {
         StoredOnJersey() {
-            super(Way.STOCK);
+            super(Service.Way.STOCK);
         }
     }
 
     @Nested
     class StoredWithTheBundle extends Stored {
         StoredWithTheBundle() {
-            super(Way.BUNDLE);
+            super(Service.Way.BUNDLE);
         }
     }
 
     @Nested
     class StoredOnTheConnector extends Stored {
         StoredOnTheConnector() {
-            super(Way.CONNECTOR);
+            super(Service.Way.CONNECTOR);
         }
     }
 
     @Nested
     class StoredBehindAFilter extends Stored {
         StoredBehindAFilter() {
-            super(Way.CONNECTOR);
+            super(Service.Way.CONNECTOR);
         }
 
         @Override
         void prepare(Environment environment) {
-            environment.servlets().addFilter("any", LanesTest.Passing.class).addMappingForUrlPatterns(null, true, "/*");
+            environment
+                    .servlets()
+                    .addFilter("any", (Filter) (request, response, chain) -> chain.doFilter(request, response))
+                    .addMappingForUrlPatterns(null, true, "/*");
         }
     }
 
     @Nested
     class DynamicWithTheBundle extends Dynamic {
         DynamicWithTheBundle() {
-            super(Way.BUNDLE);
+            super(Service.Way.BUNDLE);
         }
     }
 
     @Nested
     class DynamicOnTheConnector extends Dynamic {
         DynamicOnTheConnector() {
-            super(Way.CONNECTOR);
+            super(Service.Way.CONNECTOR);
         }
     }
 }
