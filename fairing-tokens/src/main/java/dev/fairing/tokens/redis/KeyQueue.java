@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored")
 final class KeyQueue implements RedisNode.Listener {
     /** Redis does nothing else during a call. */
-    private static final int MAX_BATCH = Integer.getInteger("x.batch", 128);
-    /** Fewer requests than this wait for the call ahead, since a call has a cost of its own. */
-    private static final int MIN_OVERLAP = Integer.getInteger("x.min", 32);
+    private static final int MAX_BATCH = 128;
+    /** A smaller batch is over so soon that the next one can wait for it. */
+    private static final int MIN_LEADING_BATCH = 32;
 
-    private static final int MAX_IN_FLIGHT = Integer.getInteger("x.depth", 4);
+    private static final int MAX_IN_FLIGHT = 4;
     /** A stock that does not exist keeps no turns, and two servers may share a field for them. Overlapping is then futile. */
     private static final int CALLS_WITHOUT_OVERLAP = 64;
 
@@ -75,8 +75,9 @@ final class KeyQueue implements RedisNode.Listener {
         sendWhatMayGo();
     }
 
+    /** Only a full batch goes early, because a call costs Redis as much as about thirty of its requests. */
     private boolean mayOverlap() {
-        return waiting.size() >= MIN_OVERLAP && !lastTurn.isEmpty() && returned == 0 && sent.size() < MAX_IN_FLIGHT;
+        return waiting.size() >= MAX_BATCH && !lastTurn.isEmpty() && returned == 0 && sent.size() < MAX_IN_FLIGHT;
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -135,7 +136,7 @@ final class KeyQueue implements RedisNode.Listener {
         }
         withoutOverlap = Math.max(0, withoutOverlap - 1);
         // Leaving a turn is a write, so a quiet stock and a batch of queries are spared it.
-        boolean leads = changes && batch.size() >= MIN_OVERLAP && withoutOverlap == 0 && lua == Script.USUAL;
+        boolean leads = changes && batch.size() >= MIN_LEADING_BATCH && withoutOverlap == 0 && lua == Script.USUAL;
         ScriptCall script =
                 store.newCall(lua, key, keys, batch, store.turns.next(sent.isEmpty() ? "" : lastTurn, leads));
         lastTurn = script.turn.own();
