@@ -1,9 +1,12 @@
 package dev.fairing.dropwizard;
 
+import dev.fairing.dropwizard.versions.Versions;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.ConfiguredBundle;
 import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
+import java.util.List;
+import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -35,7 +38,17 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
         }
     }
 
+    /** It is worked out once, and not at all while Fairing is switched off. */
+    private static final class Libraries {
+        static final Optional<String> OBJECTION = Versions.objection(
+                List.of("dev.fairing.dropwizard.Installation", "dev.fairing.dropwizard.FairingHttpsConnectorFactory"));
+    }
+
     static boolean isEnabled() {
+        return isSwitchedOn() && Libraries.OBJECTION.isEmpty();
+    }
+
+    private static boolean isSwitchedOn() {
         if (TrialCopy.isOne()) {
             return TrialCopy.isOnConnector();
         }
@@ -63,6 +76,9 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
         }
         if (isEnabled()) {
             Installation.serve(configuration, environment);
+        } else if (isSwitchedOn()) {
+            LoggerFactory.getLogger(FairingBundle.class)
+                    .warn("Stock Dropwizard serves every request, as {}", Libraries.OBJECTION.orElseThrow());
         } else if (!TrialCopy.isOne()) {
             LoggerFactory.getLogger(FairingBundle.class).info("Fairing is off, as -D{} is false", ENABLED);
             Installation.onlyWatch(environment);

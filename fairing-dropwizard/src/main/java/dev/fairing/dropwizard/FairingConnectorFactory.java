@@ -28,7 +28,7 @@ public final class FairingConnectorFactory extends HttpConnectorFactory {
     private ConnectorLimits limits = new ConnectorLimits();
 
     @JsonProperty
-    private boolean http2 = true;
+    private boolean http2;
 
     /** Starts from the defaults of {@code type: http}. */
     public FairingConnectorFactory() {}

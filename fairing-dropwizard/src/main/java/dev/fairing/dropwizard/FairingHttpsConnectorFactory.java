@@ -25,7 +25,7 @@ public final class FairingHttpsConnectorFactory extends HttpsConnectorFactory {
     private ConnectorLimits limits = new ConnectorLimits();
 
     @JsonProperty
-    private boolean http2 = true;
+    private boolean http2;
 
     /** Starts from the defaults of {@code type: https}. */
     public FairingHttpsConnectorFactory() {}

@@ -49,15 +49,19 @@ final class Installation {
         watch(environment, service.vitals(), () -> service.settings().getRequestLogFactory());
         environment.lifecycle().addEventListener(new LifeCycle.Listener() {
             @Override
-            public void lifeCycleStarting(LifeCycle server) {
-                prepare((Server) server, service);
+            public void lifeCycleStarting(LifeCycle event) {
+                // A command may start the application's managed objects in a container that is no server.
+                if (event instanceof Server server) {
+                    prepare(server, service);
+                }
             }
 
             @Override
-            public void lifeCycleStarted(LifeCycle server) {
-                LaneTable.of(service).log(LOG);
-                service.agents().warnOfUnknown(LOG);
-                ((Server) server).getBeans(NettyConnector.class).forEach(NettyConnector::warnOfUnhonoured);
+            public void lifeCycleStarted(LifeCycle event) {
+                if (event instanceof Server server) {
+                    LaneTable.of(service).log(LOG);
+                    server.getBeans(NettyConnector.class).forEach(NettyConnector::warnOfUnhonoured);
+                }
             }
         });
     }
@@ -77,7 +81,9 @@ final class Installation {
         environment.lifecycle().addEventListener(new LifeCycle.Listener() {
             @Override
             public void lifeCycleStarting(LifeCycle event) {
-                Server server = (Server) event;
+                if (!(event instanceof Server server)) {
+                    return;
+                }
                 FastRequestLog log = FastRequestLog.install(server, formatted.get(), vitals);
                 if (server.getThreadPool() instanceof QueuedThreadPool pool) {
                     vitals.addWorkers(pool::getUtilizedThreads, pool::getQueueSize, pool.getMaxThreads());

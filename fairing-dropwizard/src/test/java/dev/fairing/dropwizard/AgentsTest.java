@@ -209,7 +209,7 @@ class AgentsTest {
         try (ChildService service = new ChildService(Way.CONNECTOR, folder, ChildService.YAML, options)) {
             assertThat(service.get("/api/load").summary()).isEqualTo("200 pong");
             await().untilAsserted(() -> assertThat(service.output())
-                    .contains("Every route stays on Jersey, as Datadog's security checks are on"));
+                    .contains("Every route stays on Jersey, as Datadog's security checks may be on"));
         }
     }
 
@@ -219,7 +219,7 @@ class AgentsTest {
     }
 
     @Test
-    void anUnknownAgentIsNamedWithTheFlagThatTakesTheMostCompatibleLane() throws Exception {
+    void anUnknownAgentKeepsEveryRouteOnJerseyUntilItIsVouchedFor() throws Exception {
         Path jar = folder.resolve("stranger.jar");
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
@@ -229,7 +229,7 @@ class AgentsTest {
 
         try (ChildService service = new ChildService(Way.CONNECTOR, folder, ChildService.YAML, List.of(option))) {
             await().untilAsserted(() -> assertThat(service.output())
-                    .contains("Fairing does not know the Java agent " + jar + ".", "-Dfairing.lane=jersey")
+                    .contains("Every route stays on Jersey, as the Java agent stranger.jar")
                     .doesNotContain("secret"));
         }
         try (ChildService service =
@@ -237,8 +237,14 @@ class AgentsTest {
             assertThat(service.get("/api/load").summary()).isEqualTo("200 pong");
             service.terminate();
             assertThat(service.output())
-                    .contains("Every route stays on Jersey, as -Dfairing.lane is jersey")
-                    .doesNotContain("does not know");
+                    .contains("Every route stays on Jersey", "-Dfairing.lane is jersey")
+                    .doesNotContain("secret");
+        }
+        try (ChildService service = new ChildService(
+                Way.CONNECTOR, folder, ChildService.YAML, List.of(option, "-Dfairing.harmlessAgents=other, strange"))) {
+            assertThat(service.admin("GET /fairing").text())
+                    .contains("\"lane\" : \"direct\"")
+                    .doesNotContain("stranger");
         }
     }
 }

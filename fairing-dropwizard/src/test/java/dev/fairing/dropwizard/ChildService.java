@@ -42,6 +42,10 @@ final class ChildService implements AutoCloseable {
 
     /** Its standard output is a pipe that nobody reads. */
     ChildService(Way way, Path folder, String yaml, List<String> jvmOptions) throws IOException {
+        this(way, folder, yaml, jvmOptions, Path.of(Java.command().get(0)));
+    }
+
+    ChildService(Way way, Path folder, String yaml, List<String> jvmOptions, Path java) throws IOException {
         Path home = Files.createTempDirectory(folder, way.name());
         output = home.resolve("output");
         Path settings = Files.writeString(
@@ -51,6 +55,7 @@ final class ChildService implements AutoCloseable {
                         .replace("$ADMIN", Integer.toString(adminPort)));
         List<String> command =
                 Java.command("-Dbundle=" + (way != Way.STOCK), "-cp", System.getProperty("java.class.path"));
+        command.set(0, java.toString());
         command.addAll(jvmOptions);
         command.addAll(List.of(OperatedApplication.class.getName(), "server", settings.toString()));
         process = new ProcessBuilder(command)

@@ -14,7 +14,9 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.core.Context;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -185,6 +187,26 @@ class HttpsTest extends ServiceTest {
 
     @ParameterizedTest
     @EnumSource(names = {"STOCK", "CONNECTOR"})
+    void theSixthRenegotiationEndsTheConnection(Way way) throws Exception {
+        RunningService service = startSecure(way, "supportedProtocols: [TLSv1.2]\nallowRenegotiation: true", null);
+        int replies = 0;
+        try (SSLSocket socket =
+                (SSLSocket) keys.clientContext(null).getSocketFactory().createSocket("localhost", service.port())) {
+            BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+            for (boolean open = true; open && replies < 12; replies += open ? 1 : 0) {
+                socket.startHandshake();
+                socket.getOutputStream()
+                        .write(RawClient.request("HEAD /text", null).getBytes(UTF_8));
+                open = in.lines().anyMatch(String::isEmpty);
+            }
+        } catch (IOException | UncheckedIOException closed) {
+            // How the end shows depends on what the client was doing.
+        }
+        assertThat(replies).isEqualTo(6);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STOCK", "CONNECTOR"})
     void aClientsCertificateIsCheckedAgainstItsAddress(Way way) throws Exception {
         RunningService service =
                 startSecure(way, "needClientAuth: true\nendpointIdentificationAlgorithm: HTTPS", client);
@@ -195,10 +217,10 @@ class HttpsTest extends ServiceTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "http2: false",
-                "supportedCipherSuites: [TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256, TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256]"
+                "",
+                "http2: true\nsupportedCipherSuites: [TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256, TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256]"
             })
-    void http2IsNotChosenWhenItIsOffOrTheCipherIsBarredFromIt(String setting) throws Exception {
+    void http2IsNotChosenUnlessItIsAskedForNorIfTheCipherIsBarredFromIt(String setting) throws Exception {
         RunningService service = startSecure(Way.CONNECTOR, setting, null);
         HttpRequest request = HttpRequest.newBuilder(
                         URI.create("https://localhost:" + service.port() + "/client/servlet"))
@@ -264,7 +286,7 @@ class HttpsTest extends ServiceTest {
 
     @Test
     void alpnChoosesHttp2() throws Exception {
-        RunningService service = startSecure(Way.CONNECTOR, "", null);
+        RunningService service = startSecure(Way.CONNECTOR, "http2: true", null);
         HttpClient http =
                 HttpClient.newBuilder().sslContext(keys.clientContext(null)).build();
         String origin = "https://localhost:" + service.port();
@@ -285,7 +307,8 @@ class HttpsTest extends ServiceTest {
 
     @Test
     void priorKnowledgeGivesHttp2OnEveryLaneAtOnce() throws Exception {
-        RunningService service = start(Way.CONNECTOR, yamlWith("connector", "limits: {maxConcurrentStreams: 64}"));
+        RunningService service =
+                start(Way.CONNECTOR, yamlWith("connector", "http2: true\nlimits: {maxConcurrentStreams: 64}"));
         try (Http2Client http = new Http2Client(service.port())) {
             List<Http2Client.Stream> streams = IntStream.range(0, 60)
                     .mapToObj(i -> http.open("GET /files/" + "A" + i + (i % 2 == 0 ? ";bridged" : ""), true))

@@ -8,7 +8,9 @@ import io.dropwizard.core.Configuration;
 import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
 import io.dropwizard.servlets.tasks.Task;
+import jakarta.servlet.AsyncContext;
 import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -17,6 +19,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.container.AsyncResponse;
 import jakarta.ws.rs.container.Suspended;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.io.IOException;
@@ -32,6 +35,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +43,8 @@ import org.slf4j.LoggerFactory;
 /** The service that {@link ChildService} runs. Its resources are those that an operator's tools have most trouble with. */
 public final class OperatedApplication extends Application<Configuration> {
     private static final Logger LOG = LoggerFactory.getLogger(OperatedApplication.class);
+
+    static final int DOWNLOAD_SIZE = 8 << 20;
 
     public static void main(String[] args) throws Exception {
         new OperatedApplication().run(args);
@@ -65,6 +71,14 @@ public final class OperatedApplication extends Application<Configuration> {
                 load.released.countDown();
             }
         });
+        ServiceTest.servlet(
+                environment,
+                "/timeout",
+                (request, response) -> request.startAsync().setTimeout(100));
+        ServiceTest.servlet(
+                environment,
+                "/dispatch",
+                (request, response) -> request.startAsync().dispatch("/api/load"));
         Filter guard = (request, response, chain) -> {
             if (request.getParameter("refuse") != null) {
                 ((HttpServletResponse) response).sendError(401);
@@ -199,6 +213,9 @@ public final class OperatedApplication extends Application<Configuration> {
     @Path("/load")
     public static final class Load {
         private final CountDownLatch released = new CountDownLatch(1);
+        private final byte[] download = new byte[DOWNLOAD_SIZE];
+        private final AtomicInteger held = new AtomicInteger();
+        private final AtomicInteger mostHeld = new AtomicInteger();
 
         @GET
         public String ping() {
@@ -209,6 +226,49 @@ public final class OperatedApplication extends Application<Configuration> {
         public String held(InputStream body) throws IOException, InterruptedException {
             released.await();
             return Long.toString(body.transferTo(OutputStream.nullOutputStream()));
+        }
+
+        @GET
+        @Path("streamed")
+        public StreamingOutput streamed() {
+            return out -> {
+                for (int sent = 0; sent < DOWNLOAD_SIZE; sent += 8192) {
+                    out.write(download, sent, 8192);
+                }
+            };
+        }
+
+        @GET
+        @Path("whole")
+        public byte[] whole() {
+            return download;
+        }
+
+        /** How many other workers are not waiting for anything. */
+        @GET
+        @Path("writing")
+        public long writing() {
+            return Thread.getAllStackTraces().keySet().stream()
+                            .filter(thread -> thread.getName().matches("dw-fairing-\\d+.*")
+                                    && thread.getState() == Thread.State.RUNNABLE)
+                            .count()
+                    - 1;
+        }
+
+        @GET
+        @Path("held")
+        public String hold() throws InterruptedException {
+            mostHeld.accumulateAndGet(held.incrementAndGet(), Math::max);
+            released.await();
+            held.decrementAndGet();
+            return Thread.currentThread().toString().startsWith("Virtual") + " " + mostHeld;
+        }
+
+        @GET
+        @Path("async")
+        public void async(@Context HttpServletRequest request) {
+            AsyncContext later = request.startAsync();
+            later.start(later::complete);
         }
 
         /** Keeps the heap full for a second, taking whatever becomes free. */

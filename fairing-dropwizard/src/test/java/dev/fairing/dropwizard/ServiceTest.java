@@ -3,8 +3,17 @@ package dev.fairing.dropwizard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dropwizard.core.setup.Environment;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
@@ -39,6 +48,37 @@ abstract class ServiceTest {
             assertThat(probe.replyFrom(connector)).as(probe.toString()).isEqualTo(probe.replyFrom(stock));
         }
         return connector;
+    }
+
+    interface Filtering {
+        void filter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+                throws IOException, ServletException;
+    }
+
+    interface Serving {
+        void serve(HttpServletRequest request, HttpServletResponse response) throws IOException;
+    }
+
+    static void filter(Environment environment, String pattern, Filtering code) {
+        Filter filter = (request, response, chain) ->
+                code.filter((HttpServletRequest) request, (HttpServletResponse) response, chain);
+        environment
+                .servlets()
+                .addFilter(pattern, filter)
+                .addMappingForUrlPatterns(EnumSet.of(DispatcherType.REQUEST), true, pattern);
+    }
+
+    static void servlet(Environment environment, String pattern, Serving code) {
+        environment
+                .servlets()
+                .addServlet(pattern, new HttpServlet() {
+                    @Override
+                    protected void service(HttpServletRequest request, HttpServletResponse response)
+                            throws IOException {
+                        code.serve(request, response);
+                    }
+                })
+                .addMapping(pattern);
     }
 
     @AfterEach

@@ -11,12 +11,15 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.fairing.dropwizard.connector.NettyConnector;
 import dev.fairing.testkit.RawClient;
+import io.dropwizard.core.Configuration;
+import io.dropwizard.core.setup.Environment;
 import io.dropwizard.jackson.Jackson;
 import io.dropwizard.jetty.HttpConnectorFactory;
 import io.dropwizard.lifecycle.Managed;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +29,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.NetworkConnector;
 import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.component.ContainerLifeCycle;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Dropwizard's settings hold on the direct lane. */
@@ -262,6 +267,59 @@ class SettingsTest extends ServiceTest {
             }
         }
         assertThat(seen.get(1)).isEqualTo(seen.get(0)).containsPattern("200 (192.0.2.7|.2001:db8:.*7.):4711 ");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"STOCK", "CONNECTOR"})
+    void aProxyHeaderCanSayThatTheClientUsedTls(Way way) {
+        String addresses = "\300\0\002\007\306\063\144\001\022\147\001\273";
+        String usedTls = "\040\0\005\001\0\0\0\0";
+        try (RawClient client = new RawClient(
+                start(way, yamlWith("connector", "useProxyProtocol: true")).port())) {
+            client.send("\r\n\r\n\0\r\nQUIT\n\041\021\0\024" + addresses + usedTls);
+            for (String target : List.of("/where", "/where;bridged")) {
+                assertThat(client.send(RawClient.request("GET " + target, null))
+                                .read()
+                                .summary())
+                        .startsWith("200 https://test/ ")
+                        .endsWith(" true");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "false"})
+    void managedObjectsCanStartWithoutAServer(String enabled) throws Exception {
+        Environment environment = new Environment("command");
+        System.setProperty("fairing.enabled", enabled);
+        try {
+            new FairingBundle().run(new Configuration(), environment);
+        } finally {
+            System.clearProperty("fairing.enabled");
+        }
+        ContainerLifeCycle container = new ContainerLifeCycle();
+        environment.lifecycle().attach(container);
+
+        container.start();
+        assertThat(container.isRunning()).isTrue();
+        container.stop();
+    }
+
+    @Test
+    void idleWorkersEndAfterIdleThreadTimeoutDownToMinThreads() throws Exception {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        RunningService service = start(Way.CONNECTOR, yamlWith("server", "minThreads: 3\nidleThreadTimeout: 1s"));
+        List<RawClient> clients = service.sendOnEach("/held", 10);
+        sample.entered.acquire(10);
+        sample.release.release(10);
+        clients.forEach(RawClient::close);
+
+        await().during(Duration.ofMillis(300))
+                .until(() -> Thread.getAllStackTraces().keySet().stream()
+                                .filter(thread -> !before.contains(thread)
+                                        && thread.getName().matches("dw-fairing-\\d+.*"))
+                                .count()
+                        == 3);
     }
 
     @Test

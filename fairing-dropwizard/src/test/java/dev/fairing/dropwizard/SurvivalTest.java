@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A service with a small heap under too much load, with a full heap, and with a request log that takes nothing. */
 @Tag("slow")
@@ -47,10 +48,44 @@ class SurvivalTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"streamed", "whole"})
+    void downloadsThatStallDoNotFillTheHeap(String kind) throws Exception {
+        String download = RawClient.request("GET /api/load/" + kind, null);
+        try (ChildService service = new ChildService(Way.CONNECTOR, folder, ChildService.YAML, SMALL_HEAP)) {
+            List<RawClient> clients = Stream.generate(() -> new RawClient(service.port).send(download))
+                    .limit(700)
+                    .toList();
+            assertThat(clients).map(client -> client.readHead().status()).containsOnly(200);
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> service.get("/api/load/writing").text().equals("0"));
+
+            assertThat(service.get("/api/load/" + kind).bytes()).hasSize(OperatedApplication.DOWNLOAD_SIZE);
+            assertThat(service.admin("GET /healthcheck").status()).isEqualTo(200);
+            assertThat(service.output()).doesNotContain("OutOfMemoryError");
+            clients.forEach(RawClient::reset);
+        }
+    }
+
+    @Test
+    void healthNamesARequestLogWhoseFileCannotGrow() throws Exception {
+        String yaml = ChildService.YAML.replace(
+                "{appenders: []}", "{appenders: [{type: file, currentLogFilename: /dev/full, archive: false}]}");
+        try (ChildService service = new ChildService(Way.CONNECTOR, folder, yaml, List.of())) {
+            assertThat(service.get("/api/load").status()).isEqualTo(200);
+
+            await().untilAsserted(
+                            () -> assertThat(service.admin("GET /healthcheck").summary())
+                                    .startsWith("500")
+                                    .contains("/dev/full", "No space left"));
+        }
+    }
+
     @Test
     void everyUploadOfAnHttp2FloodGetsAWholeReply() throws Exception {
         Path body = Files.write(folder.resolve("body"), new byte[100_000]);
-        try (ChildService service = new ChildService(Way.CONNECTOR, folder, ChildService.YAML, SMALL_HEAP)) {
+        String yaml = ChildService.YAML.replace("useForwardedHeaders", "http2: true, useForwardedHeaders");
+        try (ChildService service = new ChildService(Way.CONNECTOR, folder, yaml, SMALL_HEAP)) {
             Process flood = new ProcessBuilder(
                             Repository.program("h2load").toString(),
                             "-n",
@@ -115,12 +150,11 @@ class SurvivalTest {
     void healthNamesARequestLogWhosePipeNobodyReads(String pattern, String fault) throws Exception {
         String yaml = ChildService.YAML.replace(
                 "{appenders: []}", "{appenders: [{type: console, logFormat: '" + pattern + "'}]}");
-        try (ChildService service = new ChildService(Way.CONNECTOR, folder, yaml, List.of());
-                RawClient client = new RawClient(service.port)) {
+        try (ChildService service = new ChildService(Way.CONNECTOR, folder, yaml, List.of())) {
             assertThat(service.admin("GET /healthcheck").status()).isEqualTo(200);
+            // As on stock, a request that waits for its log holds up the next one on its connection.
             for (int i = 0; i < 400; i++) {
-                client.send(RawClient.request("GET /api/load?" + "q".repeat(1000), null))
-                        .read();
+                service.get("/api/load?" + "q".repeat(1000));
             }
 
             await().atMost(Duration.ofSeconds(20))

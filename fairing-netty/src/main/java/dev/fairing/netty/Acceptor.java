@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
 
 /** Sets up each accepted socket: it is counted, given TLS if the port has that, and starts out as HTTP/1.1. */
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -61,18 +62,24 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
         } else if (settings.proxySenders.test(socket.remoteAddress().getAddress())) {
             socket.pipeline()
                     .addLast(new ProxyHeader(
-                            loop, socket, (remote, local) -> serve(loop, socket, remote, local, admitted)));
+                            loop, socket, (remote, local, tls) -> serve(loop, socket, remote, local, tls, admitted)));
         } else {
-            serve(loop, socket, socket.remoteAddress(), socket.localAddress(), admitted);
+            serve(loop, socket, socket.remoteAddress(), socket.localAddress(), null, admitted);
         }
     }
 
-    private void serve(Loop loop, Channel socket, InetSocketAddress remote, InetSocketAddress local, boolean admitted) {
+    private void serve(
+            Loop loop,
+            Channel socket,
+            InetSocketAddress remote,
+            InetSocketAddress local,
+            @Nullable ProxiedTls proxied,
+            boolean admitted) {
         SslHandler tls = settings.tls == null ? null : secure(settings.tls.apply(remote), loop, admitted);
         if (tls != null) {
             socket.pipeline().addLast(tls);
         }
-        Peer peer = new Peer(socket, remote, local, tls, loop.limits.idleNanos());
+        Peer peer = new Peer(socket, remote, local, tls, proxied, loop.limits.idleNanos());
         settings.connections.opened(peer);
         RequestDecoder decoder = new RequestDecoder(loop.limits, admitted && settings.heirs != null);
         Http1Connection connection = new Http1Connection(loop, peer, decoder, admitted);
@@ -93,7 +100,7 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
                     : List.of(ApplicationProtocolNames.HTTP_1_1);
             return spoken.stream().filter(offered::contains).findFirst().orElse("");
         });
-        SslHandler tls = new SslHandler(engine);
+        SslHandler tls = new FewRenegotiations(engine);
         tls.setHandshakeTimeout(loop.limits.headerNanos(), TimeUnit.NANOSECONDS);
         return tls;
     }

@@ -5,6 +5,8 @@ import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -52,7 +54,11 @@ final class BodyInput extends InputStream {
     private volatile boolean awaitsContinue;
     private volatile @Nullable RequestBodyException failure;
 
+    /** Set before the body's last bytes are appended. */
+    volatile List<Map.Entry<String, String>> trailers = List.of();
+
     // Only the loop touches these.
+    private @Nullable Runnable onReady;
     private @Nullable Runnable onBuffered;
     private @Nullable Runnable onFull;
 
@@ -156,7 +162,7 @@ final class BodyInput extends InputStream {
         runWaitingTask();
     }
 
-    /** On the loop, when the exchange has ended. Only a body that has arrived whole can still be read. */
+    /** On the loop, when the request is over. Only a body that has arrived whole can still be read. */
     void discard() {
         lock.lock();
         try {
@@ -173,6 +179,10 @@ final class BodyInput extends InputStream {
         } finally {
             lock.unlock();
         }
+        // A reader that waits must learn of it.
+        if (onReady != null) {
+            runWaitingTask();
+        }
     }
 
     /** On the loop. Runs the first task once reading cannot wait, or the second if the body does not fit. */
@@ -187,7 +197,32 @@ final class BodyInput extends InputStream {
         runWaitingTask();
     }
 
+    /** On the loop. Runs the task there once {@link #isReady}. */
+    void whenReady(Runnable task) {
+        onReady = task;
+        if (!isReady()) {
+            askForBody();
+        }
+        runWaitingTask();
+    }
+
+    /** Whether a read would return or throw without waiting. */
+    boolean isReady() {
+        lock.lock();
+        try {
+            startReading();
+            return start < end || complete || failure != null || discardUntil >= 0;
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private void runWaitingTask() {
+        Runnable reader = onReady;
+        if (reader != null && isReady()) {
+            onReady = null;
+            reader.run();
+        }
         Runnable task = complete || failure != null ? onBuffered : full ? onFull : null;
         if (task != null) {
             onBuffered = null;
@@ -249,20 +284,24 @@ final class BodyInput extends InputStream {
         }
     }
 
-    private boolean awaitBytes() throws IOException {
+    private void startReading() {
         if (fullSize == 0) {
-            // The request no longer waits, and the number of workers bounds such buffers.
+            // The request no longer waits for a thread, and the limit on connections bounds such buffers.
             fullSize = SMALL_BUFFER_SIZE;
             count(0);
             consumed(0);
         }
+    }
+
+    private boolean awaitBytes() throws IOException {
+        startReading();
         while (start == end) {
             if (failure != null) {
                 throw failure;
             }
-            // What arrived after the exchange ended is gone, so the end of the buffer is not that of the body.
+            // What arrived after the request was over is gone, so the end of the buffer is not that of the body.
             if (discardUntil >= 0 && (!complete || received > discardUntil - MAX_DISCARDED)) {
-                throw new IOException("The reply has been sent, and the rest of the request body was discarded");
+                throw new IOException("The request is over, and the rest of its body was discarded");
             }
             if (complete) {
                 return false;

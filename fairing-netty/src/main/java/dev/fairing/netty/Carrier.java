@@ -52,8 +52,11 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
 
     abstract boolean wantsToRead();
 
-    /** The current exchange has ended, and its last byte has been written or never will be. */
-    abstract void finished(boolean reusable, long now);
+    /** The last byte of the current reply has been written or never will be, and its handler is still at work. */
+    abstract void replyOut(boolean reusable);
+
+    /** The current request is over. */
+    abstract void requestOver(boolean reusable, long now);
 
     /** How much of a body of this length may arrive and be held although nothing reads it. */
     abstract int unaskedBytes(long bodyLength);
@@ -94,7 +97,7 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
                 loop.handler.handle(exchange);
             }
         } catch (RuntimeException | Error failure) {
-            ErrorReplies.send(exchange, 500, ErrorReplies.logUnexpected(LOG, failure));
+            exchange.fail(failure);
         }
     }
 
@@ -151,7 +154,7 @@ abstract class Carrier extends ChannelInboundHandlerAdapter implements Loop.Memb
 
     @Override
     public void cutOff() {
-        if (current == null || !current.cutOff("The server is stopping")) {
+        if (current == null || !current.cutOff(503, "The server is stopping")) {
             drop();
         }
     }

@@ -28,6 +28,7 @@ final class Http1Connection extends Carrier {
     /** No further request will be taken. */
     private boolean inputEnded;
 
+    private boolean outputEnded;
     private boolean closing;
 
     /** An unusual request is next after those that wait, so the connection will go to another handler. */
@@ -96,6 +97,9 @@ final class Http1Connection extends Carrier {
             return;
         }
         boolean last = content instanceof LastHttpContent;
+        if (content instanceof LastHttpContent end && !end.trailingHeaders().isEmpty()) {
+            body.trailers = end.trailingHeaders().entries();
+        }
         if (!receive(body, content.content(), last)) {
             closeGently();
         } else if (last) {
@@ -127,7 +131,15 @@ final class Http1Connection extends Carrier {
     }
 
     @Override
-    void finished(boolean reusable, long now) {
+    void replyOut(boolean reusable) {
+        if (!reusable) {
+            // The client may be waiting for this to learn where the reply ends. Its body can still be read.
+            endOutput();
+        }
+    }
+
+    @Override
+    void requestOver(boolean reusable, long now) {
         current = null;
         lastProgress = now;
         if (!reusable || !channel.isActive()) {
@@ -180,11 +192,20 @@ final class Http1Connection extends Carrier {
             socket.close();
         } else {
             updateReading();
-            if (peer.tls() == null) {
-                socket.shutdownOutput();
-            } else {
-                peer.tls().closeOutbound().addListener(told -> socket.shutdownOutput());
-            }
+            endOutput();
+        }
+    }
+
+    private void endOutput() {
+        DuplexChannel socket = (DuplexChannel) channel;
+        if (outputEnded || !socket.isActive()) {
+            return;
+        }
+        outputEnded = true;
+        if (peer.tls() == null) {
+            socket.shutdownOutput();
+        } else {
+            peer.tls().closeOutbound().addListener(told -> socket.shutdownOutput());
         }
     }
 

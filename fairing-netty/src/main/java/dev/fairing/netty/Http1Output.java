@@ -1,5 +1,6 @@
 package dev.fairing.netty;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.fairing.core.exchange.ResponseHead;
@@ -7,13 +8,13 @@ import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import dev.fairing.shaded.io.netty.buffer.Unpooled;
 import dev.fairing.shaded.io.netty.channel.ChannelFuture;
 import dev.fairing.shaded.io.netty.channel.ChannelOption;
+import dev.fairing.shaded.io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Locale;
 
 /** Frames a reply for HTTP/1.1, and decides whether its connection lives on (RFC 9112, 6, 7 and 9). */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Http1Output extends ReplyOutput {
-    private static final byte[] CONTINUE = "HTTP/1.1 100 Continue\r\n\r\n".getBytes(US_ASCII);
-    private static final byte[] LAST_CHUNK = "0\r\n\r\n".getBytes(US_ASCII);
+
     private static final short CRLF = '\r' << 8 | '\n';
 
     private final Http1Connection connection;
@@ -25,8 +26,19 @@ final class Http1Output extends ReplyOutput {
     }
 
     @Override
-    void writeContinue() {
-        connection.channel.writeAndFlush(Unpooled.wrappedBuffer(CONTINUE));
+    void writeInterim(int status, ResponseHead fields) {
+        // RFC 9110, 15.2.
+        if (!exchange.request.http10) {
+            connection.channel.writeAndFlush(block("HTTP/1.1 " + HttpResponseStatus.valueOf(status), fields));
+        }
+    }
+
+    private static ByteBuf block(String firstLine, ResponseHead fields) {
+        StringBuilder text = new StringBuilder(firstLine).append("\r\n");
+        for (int i = 0; i < fields.size(); i++) {
+            text.append(fields.name(i)).append(": ").append(fields.value(i)).append("\r\n");
+        }
+        return Unpooled.wrappedBuffer(text.append("\r\n").toString().getBytes(ISO_8859_1));
     }
 
     @Override
@@ -84,9 +96,8 @@ final class Http1Output extends ReplyOutput {
     }
 
     @Override
-    ChannelFuture writeEnd() {
-        return connection.channel.writeAndFlush(
-                hasBody && chunked ? Unpooled.wrappedBuffer(LAST_CHUNK) : Unpooled.EMPTY_BUFFER);
+    ChannelFuture writeEnd(ResponseHead trailers) {
+        return connection.channel.writeAndFlush(hasBody && chunked ? block("0", trailers) : Unpooled.EMPTY_BUFFER);
     }
 
     @Override

@@ -1,11 +1,13 @@
 package dev.fairing.netty;
 
 import dev.fairing.shaded.io.netty.buffer.ByteBuf;
+import dev.fairing.shaded.io.netty.buffer.Unpooled;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
 import dev.fairing.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
 import dev.fairing.shaded.io.netty.channel.ChannelInitializer;
 import dev.fairing.shaded.io.netty.channel.ChannelOption;
+import dev.fairing.shaded.io.netty.handler.codec.http2.DefaultHttp2GoAwayFrame;
 import dev.fairing.shaded.io.netty.handler.codec.http2.DefaultHttp2WindowUpdateFrame;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2CodecUtil;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Error;
@@ -13,6 +15,7 @@ import dev.fairing.shaded.io.netty.handler.codec.http2.Http2FrameCodec;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2FrameLogger;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2MultiplexHandler;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Settings;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2SettingsAckFrame;
 import dev.fairing.shaded.io.netty.handler.logging.LogLevel;
 import dev.fairing.shaded.io.netty.util.ReferenceCountUtil;
 import java.io.IOException;
@@ -23,7 +26,12 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One HTTP/2 connection. Netty does the framing and flow control; each request is an {@link Http2Request}. */
+/**
+ * One HTTP/2 connection. Netty does the framing and flow control; each request is an {@link Http2Request}.
+ *
+ * <p>Netty is made to accept every stream, and those that are too many or too late are refused here. If Netty refused one
+ * itself, it would take that stream's body for a breach of the protocol, and close the connection with all its requests.
+ */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop.Member {
     private static final Logger LOG = LoggerFactory.getLogger(Http2Connection.class);
@@ -32,8 +40,10 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
     private final Peer peer;
     private final Http2FrameCodec codec;
     private final Set<Channel> streams = new HashSet<>();
+    private final Set<Channel> refused = new HashSet<>();
     private long idleSince = System.nanoTime();
     private boolean closing;
+    private int lastServed;
 
     static void install(Loop loop, Peer peer) {
         Http2Connection connection = new Http2Connection(loop, peer);
@@ -47,6 +57,7 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
         peer.socket().config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
 
         peer.socket().pipeline().addLast(new WholeFrameFlushes(), connection.codec, multiplexer, connection);
+        connection.acceptEveryStream();
         // With room for every stream's window, a body that is not being read holds up no other.
         long window = Math.min(
                 (long) loop.limits.maxConcurrentStreams() * Http2CodecUtil.DEFAULT_WINDOW_SIZE, Integer.MAX_VALUE / 2);
@@ -70,17 +81,31 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
                 .build();
     }
 
+    /** The limit on resets bounds the refused streams. */
+    private void acceptEveryStream() {
+        codec.connection().remote().maxActiveStreams(Integer.MAX_VALUE);
+    }
+
     private void open(Channel stream) {
-        streams.add(stream);
+        boolean refuses =
+                closing || codec.connection().numActiveStreams() - refused.size() > loop.limits.maxConcurrentStreams();
+        (refuses ? refused : streams).add(stream);
         stream.closeFuture().addListener(closed -> {
-            streams.remove(stream);
-            idleSince = System.nanoTime();
+            refused.remove(stream);
+            if (streams.remove(stream)) {
+                idleSince = System.nanoTime();
+                loop.later(this::closeIfDone);
+            }
         });
-        stream.pipeline().addLast(new Http2Request(loop, peer, stream));
+        stream.pipeline().addLast(new Http2Request(loop, peer, stream, refuses));
     }
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object frame) {
+        if (frame instanceof Http2SettingsAckFrame) {
+            // Netty has just applied the limit that the client was told.
+            acceptEveryStream();
+        }
         ReferenceCountUtil.release(frame);
     }
 
@@ -96,12 +121,27 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
         }
     }
 
-    /** Sends GOAWAY. Netty closes once the streams that were begun have ended. */
+    /** The first GOAWAY asks the client to begin no more streams, and leaves room for those on their way (RFC 9113, 6.8). */
     @Override
     public void stop() {
         if (!closing) {
             closing = true;
-            peer.socket().close();
+            lastServed = codec.connection().remote().lastStreamCreated();
+            if (!streams.isEmpty()) {
+                peer.socket()
+                        .writeAndFlush(
+                                new DefaultHttp2GoAwayFrame(Http2Error.NO_ERROR).setExtraStreamIds(Integer.MAX_VALUE));
+            }
+            closeIfDone();
+        }
+    }
+
+    /** The last GOAWAY names the last stream that was served. */
+    private void closeIfDone() {
+        ChannelHandlerContext context = peer.socket().pipeline().context(codec);
+        if (closing && streams.isEmpty() && context != null && peer.socket().isActive()) {
+            codec.goAway(context, lastServed, Http2Error.NO_ERROR.code(), Unpooled.EMPTY_BUFFER, context.newPromise());
+            peer.socket().flush().close();
         }
     }
 
@@ -136,7 +176,7 @@ final class Http2Connection extends ChannelInboundHandlerAdapter implements Loop
         }
     }
 
-    /** Netty enforces these limits itself, and its frames are the only sign of that. */
+    /** Warns of a limit when the frame that enforces it goes out, which for the limit on resets is the only sign. */
     private final class Refusals extends Http2FrameLogger {
         Refusals() {
             super(LogLevel.TRACE, Http2Connection.class);

@@ -33,8 +33,9 @@ final class Http2Output extends ReplyOutput {
     }
 
     @Override
-    void writeContinue() {
-        stream.channel.writeAndFlush(new DefaultHttp2HeadersFrame(new DefaultHttp2Headers(false).status("100")));
+    void writeInterim(int status, ResponseHead fields) {
+        Http2Headers headers = new DefaultHttp2Headers(false).status(Integer.toString(status));
+        stream.channel.writeAndFlush(new DefaultHttp2HeadersFrame(withFields(headers, fields)));
     }
 
     @Override
@@ -58,16 +59,21 @@ final class Http2Output extends ReplyOutput {
         if (date != null) {
             headers.add(HttpHeaderNames.DATE, date);
         }
-        for (int i = 0; i < head.size(); i++) {
-            String name = head.name(i).toLowerCase(Locale.ROOT);
-            if (!FORBIDDEN.contains(name)) {
-                headers.add(name, head.value(i).strip());
-            }
-        }
+        withFields(headers, head);
         if (length >= 0) {
             headers.addLong(HttpHeaderNames.CONTENT_LENGTH, length);
         }
         return new DefaultHttp2HeadersFrame(headers, last);
+    }
+
+    private static Http2Headers withFields(Http2Headers headers, ResponseHead fields) {
+        for (int i = 0; i < fields.size(); i++) {
+            String name = fields.name(i).toLowerCase(Locale.ROOT);
+            if (!FORBIDDEN.contains(name)) {
+                headers.add(name, fields.value(i).strip());
+            }
+        }
+        return headers;
     }
 
     @Override
@@ -82,8 +88,11 @@ final class Http2Output extends ReplyOutput {
     }
 
     @Override
-    ChannelFuture writeEnd() {
-        return stream.channel.writeAndFlush(new DefaultHttp2DataFrame(true));
+    ChannelFuture writeEnd(ResponseHead trailers) {
+        return stream.channel.writeAndFlush(
+                trailers.size() == 0
+                        ? new DefaultHttp2DataFrame(true)
+                        : new DefaultHttp2HeadersFrame(withFields(new DefaultHttp2Headers(false), trailers), true));
     }
 
     /** A reset overtakes data that waits for the window, so it waits for that. */

@@ -11,18 +11,25 @@ import dev.fairing.shaded.io.netty.handler.codec.http2.Http2CodecUtil;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2DataFrame;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Error;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Exception;
+import dev.fairing.shaded.io.netty.handler.codec.http2.Http2Headers;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2HeadersFrame;
 import dev.fairing.shaded.io.netty.handler.codec.http2.Http2ResetFrame;
 import dev.fairing.shaded.io.netty.util.ReferenceCountUtil;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** One stream of an HTTP/2 connection, and its one exchange. Not reading it is what keeps its window closed. */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Http2Request extends Carrier {
+    private final boolean refused;
     private boolean begun;
     private boolean inputEnded;
 
-    Http2Request(Loop loop, Peer peer, Channel stream) {
+    /** @param refused whether the connection takes no such stream now, so that the client may safely try it again */
+    Http2Request(Loop loop, Peer peer, Channel stream, boolean refused) {
         super(loop, peer, stream);
+        this.refused = refused;
     }
 
     @Override
@@ -38,6 +45,7 @@ final class Http2Request extends Carrier {
 
             } else if (frame instanceof Http2HeadersFrame trailers) {
                 if (trailers.isEndStream() && !RequestHead.hasPseudoHeader(trailers.headers())) {
+                    keepTrailers(trailers.headers());
                     receive(Unpooled.EMPTY_BUFFER, true);
                 } else {
                     reset(Http2Error.PROTOCOL_ERROR);
@@ -52,6 +60,10 @@ final class Http2Request extends Carrier {
 
     private void accept(Http2HeadersFrame frame) {
         begun = true;
+        if (refused) {
+            reset(Http2Error.REFUSED_STREAM);
+            return;
+        }
         inputEnded = frame.isEndStream();
         RequestHead head = RequestHead.of(frame.headers(), inputEnded, loop.limits);
         if (head == null) {
@@ -61,6 +73,15 @@ final class Http2Request extends Carrier {
         NettyExchange exchange = admit(head, System.nanoTime(), head.sizeAsText());
         loop.add(this);
         begin(exchange);
+    }
+
+    private void keepTrailers(Http2Headers fields) {
+        if (receiving != null) {
+            List<Map.Entry<String, String>> trailers = new ArrayList<>();
+            fields.forEach(field -> trailers.add(
+                    Map.entry(field.getKey().toString(), field.getValue().toString())));
+            receiving.trailers = trailers;
+        }
     }
 
     private void receive(ByteBuf bytes, boolean last) {
@@ -86,7 +107,10 @@ final class Http2Request extends Carrier {
     }
 
     @Override
-    void finished(boolean reusable, long now) {
+    void replyOut(boolean reusable) {}
+
+    @Override
+    void requestOver(boolean reusable, long now) {
         current = null;
         receiving = null;
         updateReading();

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,10 @@ final class Loop {
     final Mirrors mirrors = new Mirrors();
     final ExchangeListener listener;
     final QueueMemory memory;
+
+    /** The bytes of streamed replies that are not on their sockets yet. Any thread may touch it. */
+    final AtomicLong unsent = new AtomicLong();
+
     final boolean keepAlive;
     final @Nullable Function<Peer, ChannelHandler> heirs;
     private final Set<Member> members = new HashSet<>();

@@ -3,31 +3,26 @@ package dev.fairing.netty;
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.exchange.ErrorReplies;
-import dev.fairing.core.exchange.ExchangeListener;
-import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.core.exchange.ResponseHead;
-import dev.fairing.core.exchange.RouteName;
 import dev.fairing.core.exchange.StoredBody;
-import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One request of a {@link Carrier}. The handler's thread calls it, and it passes all work on the wire to the loop. */
-final class NettyExchange implements WireExchange, FinishedExchange {
-    private static final Logger LOG = LoggerFactory.getLogger(NettyExchange.class);
-
+/**
+ * One request of a {@link Carrier}, from its admission until its {@link RequestLife} says that it is over. The handler's
+ * thread calls it, and it passes all work on the wire to the loop's queue. It does so even on the loop, where a direct call could overtake what another thread has queued for the same reply.
+ */
+final class NettyExchange extends RequestFacts {
     static final String OVERLOADED = "The server is overloaded";
 
-    final RequestHead request;
+    private static final Logger LOG = LoggerFactory.getLogger(NettyExchange.class);
+
     final ReplyOutput reply;
 
     /** Null if the request has no body. */
@@ -35,119 +30,52 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     private final Carrier carrier;
     private final Loop loop;
-    private final long startNanos;
-    private final int headBytes;
-    private final Turn turn;
+    private final RequestLife life = new RequestLife();
+    private final QueueMemory.Share waiting;
 
-    private volatile ExchangeListener listener;
-
-    /** The first task or the write has thrown, so that nobody is left to end the exchange. */
+    /** The heap was full at a step that this request needs, so that the loop's next sweep has to drop it. */
     private volatile boolean lost;
 
-    /** Null unless the server has reception steps. It is set before the handler sees the exchange. */
-    private @Nullable Visit visit;
-
+    // Only the loop touches these.
     private boolean queued;
-    private boolean cutOff;
-    private long endNanos;
-    private @Nullable RouteName route;
-    private @Nullable String user;
+    private boolean ended;
+    private boolean disconnected;
     private @Nullable Runnable onDisconnect;
     private @Nullable Runnable onStop;
+
+    // Only the handler touches these.
     private @Nullable BodyOutput output;
-    private boolean disconnected;
     private boolean sent;
 
     NettyExchange(Carrier carrier, RequestHead request, long startNanos, int headBytes) {
+        super(carrier.peer, request, startNanos, headBytes, carrier.loop.listener);
         this.carrier = carrier;
         this.loop = carrier.loop;
-        this.request = request;
-        this.startNanos = startNanos;
-        this.headBytes = headBytes;
-        this.listener = loop.listener;
         this.reply = carrier.outputFor(this);
         this.input = request.bodyLength == 0 || request.refusal != null
                 ? null
                 : new BodyInput(carrier, request, reply::sendContinue, this::outOfMemory);
-        this.turn = new Turn(loop.memory, request, headBytes);
-    }
-
-    /** Runs the reception steps, and returns the reply that one of them gives in the handler's place. */
-    @Nullable
-    ResponseHead receive(List<Reception> steps) {
-        Visit decided = new Visit(request);
-        visit = decided;
-        for (Reception step : steps) {
-            step.receive(this, decided);
-        }
-        return decided.answer;
-    }
-
-    /** A head as it is sent. */
-    ResponseHead completed(ResponseHead head) {
-        return visit == null ? head : head.withDefaults(visit.replyHeaders);
-    }
-
-    @Override
-    public void within(Runnable stretch) {
-        if (visit == null || visit.scope == null) {
-            stretch.run();
-        } else {
-            visit.scope.execute(stretch);
-        }
-    }
-
-    @Override
-    public String method() {
-        return request.method;
-    }
-
-    @Override
-    public String path() {
-        return request.path;
-    }
-
-    @Override
-    public @Nullable String query() {
-        return request.query;
-    }
-
-    @Override
-    public String scheme() {
-        if (visit != null && visit.scheme != null) {
-            return visit.scheme;
-        }
-        return carrier.peer.tls() == null ? "http" : "https";
-    }
-
-    @Override
-    public String authority() {
-        String named = request.authority;
-        return named == null || named.isEmpty() ? NetUtil.toSocketAddressString(carrier.peer.local()) : named;
-    }
-
-    @Override
-    public @Nullable String header(String name) {
-        return request.headers.get(name);
-    }
-
-    @Override
-    public List<String> headers(String name) {
-        return request.headers.contains(name) ? request.headers.getAll(name) : List.of();
-    }
-
-    @Override
-    public void forEachHeader(BiConsumer<String, String> action) {
-        for (Iterator<Map.Entry<CharSequence, CharSequence>> all = request.headers.iteratorCharSequence();
-                all.hasNext(); ) {
-            Map.Entry<CharSequence, CharSequence> header = all.next();
-            action.accept(header.getKey().toString(), header.getValue().toString());
-        }
+        this.waiting = loop.memory.addHead(request, headBytes);
     }
 
     @Override
     public InputStream body() {
         return input == null ? InputStream.nullInputStream() : input;
+    }
+
+    @Override
+    public boolean isBodyReady() {
+        return input == null || input.isReady();
+    }
+
+    @Override
+    public void whenBodyReady(Runnable task) {
+        loop.later(input == null ? task : () -> input.whenReady(task));
+    }
+
+    @Override
+    public List<Map.Entry<String, String>> trailers() {
+        return input == null ? List.of() : input.trailers;
     }
 
     @Override
@@ -157,28 +85,23 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public void dispatch(Runnable task) {
+        life.expectTask();
         loop.run(() -> {
             queued = loop.offer(() -> runFirst(task));
             if (!queued) {
                 loop.warnings.warn(Warnings.Kind.QUEUE, loop.workers.limit() + " workers");
-                cutOff(OVERLOADED);
+                cutOff(503, OVERLOADED);
             }
         });
     }
 
-    /** A request that has had its 503 while it waited is not run. */
-    private void runFirst(Runnable task) {
-        if (!turn.begin()) {
-            return;
-        }
-        try {
-            task.run();
-        } catch (Throwable failure) {
-            // The heap may be full, so the loop is left to find this.
-            if (!sent) {
-                lost = true;
-            }
-            throw failure;
+    @Override
+    public void dispatchNonBlocking(Runnable task) {
+        life.expectTask();
+        if (input == null) {
+            loop.later(() -> runOnLoop(task));
+        } else {
+            input.whenBuffered(() -> runOnLoop(task), () -> dispatch(task));
         }
     }
 
@@ -191,58 +114,96 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         }
     }
 
+    /** A request that has had its 503 while it waited is not run. */
+    private void runFirst(Runnable task) {
+        waiting.giveBack();
+        if (!life.begin()) {
+            return;
+        }
+        try {
+            task.run();
+            if (life.taskReturned()) {
+                loop.run(this::end);
+            }
+        } catch (Throwable failure) {
+            fail(failure);
+        }
+    }
+
+    /** The handler has thrown, so that nobody else may be left to end the request. */
+    void fail(Throwable failure) {
+        lost = true;
+        String message = ErrorReplies.logUnexpected(LOG, failure);
+        // Behind a reply that the handler has sent already, which stands.
+        loop.later(() -> {
+            if (!cutOff(500, message)) {
+                stopWaitingForHandler();
+                reply.abort();
+            }
+            lost = false;
+        });
+    }
+
     boolean isLost() {
         return lost;
+    }
+
+    @Override
+    public void hold() {
+        life.hold();
+    }
+
+    @Override
+    public void release() {
+        if (life.release()) {
+            loop.later(this::end);
+        }
     }
 
     private void outOfMemory() {
         carrier.refuseForMemory(request);
         if (carrier.current == this) {
-            cutOff(OVERLOADED);
+            cutOff(503, OVERLOADED);
         }
     }
 
-    /** On the loop. Answers 503 in the handler's place, and returns false if the reply has begun. */
-    boolean cutOff(String message) {
+    /** On the loop. Answers in the handler's place, and returns false if the reply has begun. */
+    boolean cutOff(int status, String message) {
         if (reply.hasBegun()) {
             return false;
         }
-        cutOff = true;
-        turn.cancel();
+        stopWaitingForHandler();
         if (input != null) {
             input.discard();
         }
-        byte[] body = ErrorReplies.body(503, message);
-        reply.send(ResponseHead.of(503, "Content-Type", "application/json"), body, body.length);
         disconnected();
+        byte[] body = ErrorReplies.body(status, message);
+        reply.send(ResponseHead.of(status, "Content-Type", "application/json"), body, body.length);
         return true;
     }
 
     /** On the loop, when the connection has been dropped. */
     void giveUp() {
-        cutOff = true;
-        turn.cancel();
         disconnected();
+        stopWaitingForHandler();
         reply.giveUp(503);
+    }
+
+    /** It also makes up for an end that was due, but could not be passed to the loop while the heap was full. */
+    private void stopWaitingForHandler() {
+        if (life.cutOff() || reply.isOut()) {
+            end();
+        }
     }
 
     @Override
     public boolean hasBegun() {
-        return turn.hasBegun();
+        return life.hasBegun();
     }
 
     @Override
     public boolean wasCutOff() {
-        return cutOff;
-    }
-
-    @Override
-    public void dispatchNonBlocking(Runnable task) {
-        if (input == null) {
-            loop.later(() -> runOnLoop(task));
-        } else {
-            input.whenBuffered(() -> runOnLoop(task), () -> dispatch(task));
-        }
+        return life.wasCutOff();
     }
 
     @Override
@@ -260,7 +221,7 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         loop.run(() -> {
             onDisconnect = task;
             if (disconnected) {
-                disconnected();
+                tellOfDisconnect();
             }
         });
     }
@@ -269,8 +230,15 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         return onDisconnect != null;
     }
 
+    /** A client that leaves with its whole reply has not disconnected. */
     void disconnected() {
-        disconnected = true;
+        if (!reply.isOut()) {
+            disconnected = true;
+            tellOfDisconnect();
+        }
+    }
+
+    private void tellOfDisconnect() {
         if (onDisconnect != null) {
             resume(onDisconnect);
             onDisconnect = null;
@@ -278,24 +246,36 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     }
 
     @Override
-    public void route(RouteName route) {
-        this.route = route;
+    public void onStop(Runnable task) {
+        loop.run(() -> {
+            onStop = task;
+            if (loop.draining()) {
+                stopping();
+            }
+        });
+    }
+
+    void stopping() {
+        if (onStop != null) {
+            resume(onStop);
+            onStop = null;
+        }
     }
 
     @Override
-    public void user(String name) {
-        user = name;
+    public void sendInterim(int status, ResponseHead fields) {
+        loop.later(() -> reply.sendInterim(status, fields));
     }
 
     @Override
     public void send(ResponseHead head, byte[] body, int length) {
-        // Even from the loop: a turn's writes cost less back to back than between its requests.
+
         loop.later(() -> {
             try {
                 reply.send(head, body, length);
-            } catch (OutOfMemoryError full) {
+            } catch (RuntimeException | Error unwritten) {
                 lost = true;
-                throw full;
+                throw unwritten;
             }
         });
         sent = true;
@@ -322,8 +302,8 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     }
 
     @Override
-    public OutputStream stream(ResponseHead head) {
-        loop.run(() -> reply.start(head));
+    public BodyOutput stream(ResponseHead head) {
+        loop.later(() -> reply.start(head));
         output = new BodyOutput(carrier, reply);
         return output;
     }
@@ -335,89 +315,49 @@ final class NettyExchange implements WireExchange, FinishedExchange {
 
     @Override
     public void whenCaughtUp(Runnable task) {
-        requireNonNull(output).whenCaughtUp(task);
-    }
-
-    @Override
-    public void onStop(Runnable task) {
-        loop.run(() -> {
-            onStop = task;
-            if (loop.draining()) {
-                stopping();
-            }
-        });
-    }
-
-    void stopping() {
-        if (onStop != null) {
-            resume(onStop);
-            onStop = null;
-        }
+        requireNonNull(output).whenCaughtUp(() -> resume(task));
     }
 
     @Override
     public void abort() {
         if (!sent) {
-            loop.run(reply::abort);
+            loop.later(reply::abort);
         }
     }
 
-    @Override
-    public int headBytes() {
-        return headBytes;
-    }
-
-    @Override
-    public long bodyLength() {
-        return request.bodyLength;
-    }
-
-    @Override
-    public long startNanos() {
-        return startNanos;
-    }
-
-    @Override
-    public Peer peer() {
-        return carrier.peer;
-    }
-
-    @Override
-    public void reportTo(ExchangeListener other) {
-        listener = other;
-    }
-
-    private void report() {
-        try {
-            listener.onFinished(this);
-            if (visit != null && visit.listener != null) {
-                visit.listener.onFinished(this);
-            }
-        } catch (RuntimeException e) {
-            LOG.error("A request could not be logged or measured", e);
+    /** On the loop. The reply is written, or never will be. */
+    void replyOut() {
+        if (life.replyOut()) {
+            end();
+        } else {
+            carrier.replyOut(reply.reusable);
         }
     }
 
-    /** The reply is written, or never will be. */
-    void finished(boolean reusable) {
-        end();
-        if (reusable) {
+    /** On the loop. The request is over. */
+    private void end() {
+        if (ended) {
+            return;
+        }
+        tidyUp();
+        if (reply.reusable) {
             // After the other writes of this turn, each of which leaves the caches cold.
             loop.later(this::report);
         } else {
             // Before the requests that the close leaves unserved.
             report();
         }
-        carrier.finished(reusable, endNanos);
+        carrier.requestOver(reply.reusable, endNanos);
     }
 
     /** For a pipelined request whose connection closed before its turn. */
     void reportUnserved() {
-        end();
+        tidyUp();
         report();
     }
 
-    private void end() {
+    private void tidyUp() {
+        ended = true;
         endNanos = System.nanoTime();
         carrier.peer.replies++;
         if (input != null) {
@@ -425,58 +365,13 @@ final class NettyExchange implements WireExchange, FinishedExchange {
         }
         // The workers' queue holds a request until its turn, even one that has been answered.
         if (!queued) {
-            turn.stopCounting();
+            waiting.giveBack();
         }
-    }
-
-    @Override
-    public String remoteAddress() {
-        return visit != null && visit.client != null ? visit.client : carrier.peer.remoteAddress();
-    }
-
-    @Override
-    public @Nullable String requestId() {
-        return visit == null ? null : visit.requestId;
-    }
-
-    @Override
-    public @Nullable String traceId() {
-        return visit == null ? null : visit.traceId;
-    }
-
-    @Override
-    public int localPort() {
-        return carrier.peer.local().getPort();
-    }
-
-    @Override
-    public String target() {
-        return request.target;
-    }
-
-    @Override
-    public String protocol() {
-        return request.protocol;
-    }
-
-    @Override
-    public @Nullable String requestHeader(String name) {
-        return header(name);
     }
 
     @Override
     public @Nullable String responseHeader(String name) {
         return reply.header(name);
-    }
-
-    @Override
-    public @Nullable String user() {
-        return user;
-    }
-
-    @Override
-    public @Nullable RouteName route() {
-        return route;
     }
 
     @Override
@@ -487,15 +382,5 @@ final class NettyExchange implements WireExchange, FinishedExchange {
     @Override
     public long bodyBytes() {
         return reply.bytesSent();
-    }
-
-    @Override
-    public long startMillis() {
-        return System.currentTimeMillis() - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
-    }
-
-    @Override
-    public long durationNanos() {
-        return endNanos - startNanos;
     }
 }

@@ -14,6 +14,7 @@ public final class Peer {
     private final InetSocketAddress local;
     private final String remoteAddress;
     private final @Nullable SslHandler tls;
+    private final @Nullable ProxiedTls proxiedTls;
 
     /** How long the connection may have no request. */
     volatile long idleNanos;
@@ -22,7 +23,14 @@ public final class Peer {
     long requests;
     long replies;
 
-    Peer(Channel socket, InetSocketAddress remote, InetSocketAddress local, @Nullable SslHandler tls, long idleNanos) {
+    Peer(
+            Channel socket,
+            InetSocketAddress remote,
+            InetSocketAddress local,
+            @Nullable SslHandler tls,
+            @Nullable ProxiedTls proxiedTls,
+            long idleNanos) {
+        this.proxiedTls = proxiedTls;
         this.socket = socket;
         this.remote = remote;
         this.local = local;
@@ -55,6 +63,11 @@ public final class Peer {
         return tls;
     }
 
+    /** Null unless a PROXY header has said that the client speaks TLS with the balancer. */
+    public @Nullable ProxiedTls proxiedTls() {
+        return proxiedTls;
+    }
+
     public Duration idleTimeout() {
         return Duration.ofNanos(idleNanos);
     }
@@ -69,7 +82,7 @@ public final class Peer {
         return requests;
     }
 
-    /** How many requests have ended. */
+    /** How many requests are over. */
     public long replies() {
         return replies;
     }

@@ -13,6 +13,7 @@ import dev.fairing.shaded.io.netty.handler.codec.haproxy.HAProxyProxiedProtocol;
 import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.net.InetSocketAddress;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the header of the PROXY protocol, in which a load balancer names the client that a connection is for. As on Jetty,
@@ -22,7 +23,7 @@ import java.util.List;
 final class ProxyHeader extends ByteToMessageDecoder implements Loop.Member {
     /** Sets up the rest of the pipeline. */
     interface Next {
-        void serve(InetSocketAddress remote, InetSocketAddress local);
+        void serve(InetSocketAddress remote, InetSocketAddress local, @Nullable ProxiedTls tls);
     }
 
     private final Loop loop;
@@ -43,7 +44,7 @@ final class ProxyHeader extends ByteToMessageDecoder implements Loop.Member {
         ProtocolDetectionState found =
                 HAProxyMessageDecoder.detectProtocol(input).state();
         if (found == ProtocolDetectionState.INVALID) {
-            proceed(socket.remoteAddress(), socket.localAddress());
+            proceed(socket.remoteAddress(), socket.localAddress(), null);
         } else if (found == ProtocolDetectionState.DETECTED) {
             context.pipeline().addLast(new HAProxyMessageDecoder(), new Addresses());
         } else {
@@ -52,8 +53,8 @@ final class ProxyHeader extends ByteToMessageDecoder implements Loop.Member {
         context.pipeline().remove(this);
     }
 
-    private void proceed(InetSocketAddress remote, InetSocketAddress local) {
-        next.serve(remote, local);
+    private void proceed(InetSocketAddress remote, InetSocketAddress local, @Nullable ProxiedTls tls) {
+        next.serve(remote, local, tls);
         loop.remove(this);
     }
 
@@ -99,10 +100,11 @@ final class ProxyHeader extends ByteToMessageDecoder implements Loop.Member {
             if (kind == HAProxyProxiedProtocol.TCP4 || kind == HAProxyProxiedProtocol.TCP6) {
                 proceed(
                         address(header.sourceAddress(), header.sourcePort()),
-                        address(header.destinationAddress(), header.destinationPort()));
+                        address(header.destinationAddress(), header.destinationPort()),
+                        ProxiedTls.of(header));
             } else {
                 // The balancer speaks for itself, as in a health check.
-                proceed(socket.remoteAddress(), socket.localAddress());
+                proceed(socket.remoteAddress(), socket.localAddress(), null);
             }
             context.pipeline().remove(this);
         }

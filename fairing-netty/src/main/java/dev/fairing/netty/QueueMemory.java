@@ -1,5 +1,6 @@
 package dev.fairing.netty;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -10,6 +11,11 @@ import java.util.concurrent.atomic.AtomicLong;
  * the resource reads it. At the whole limit, requests are refused.
  */
 final class QueueMemory {
+    /** Roughly what the objects of a request take on any lane, and those of each header. */
+    private static final int REQUEST_BYTES = 2048;
+
+    private static final int HEADER_BYTES = 160;
+
     private final long limit;
     private final AtomicLong used = new AtomicLong();
 
@@ -37,5 +43,26 @@ final class QueueMemory {
 
     void release(long bytes) {
         used.addAndGet(-bytes);
+    }
+
+    /** Counts the head of a request that waits for its first thread. */
+    Share addHead(RequestHead head, int headBytes) {
+        return new Share(REQUEST_BYTES + 2 * headBytes + HEADER_BYTES * head.headers.size());
+    }
+
+    /** Bytes that are counted until the first call of {@link #giveBack}. */
+    final class Share {
+        private final AtomicInteger bytes;
+
+        private Share(int count) {
+            bytes = new AtomicInteger(count);
+            add(count);
+        }
+
+        void giveBack() {
+            if (bytes.get() != 0) {
+                release(bytes.getAndSet(0));
+            }
+        }
     }
 }

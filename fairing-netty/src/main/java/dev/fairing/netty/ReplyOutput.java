@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored")
 abstract class ReplyOutput implements ChannelFutureListener {
     static final long UNKNOWN_LENGTH = -1;
+    static final ResponseHead NO_FIELDS = ResponseHead.of(200);
 
     private static final Logger LOG = LoggerFactory.getLogger(ReplyOutput.class);
     /** What is logged for a request that got no reply because its client was gone, after nginx. */
@@ -43,7 +44,8 @@ abstract class ReplyOutput implements ChannelFutureListener {
         this.exchange = exchange;
     }
 
-    abstract void writeContinue();
+    /** Writes a reply of status 1xx, which comes before the final one. */
+    abstract void writeInterim(int interimStatus, ResponseHead fields);
 
     /** @param count 0 unless the reply {@link #hasBody} */
     abstract ChannelFuture writeWhole(ResponseHead head, byte[] body, int count);
@@ -56,7 +58,7 @@ abstract class ReplyOutput implements ChannelFutureListener {
 
     abstract ChannelFuture writePiece(byte[] piece);
 
-    abstract ChannelFuture writeEnd();
+    abstract ChannelFuture writeEnd(ResponseHead trailers);
 
     /** Lets the client know that the reply is torn. What was written still goes out first. */
     abstract ChannelFuture writeTear();
@@ -64,7 +66,13 @@ abstract class ReplyOutput implements ChannelFutureListener {
     final void sendContinue() {
         if (head == null && !ended) {
             carrier.restartBodyClock();
-            writeContinue();
+            writeInterim(100, NO_FIELDS);
+        }
+    }
+
+    final void sendInterim(int interimStatus, ResponseHead fields) {
+        if (!hasBegun()) {
+            writeInterim(interimStatus, fields);
         }
     }
 
@@ -108,7 +116,7 @@ abstract class ReplyOutput implements ChannelFutureListener {
         if (hasBody && bytesSent != length) {
             abort();
         } else {
-            end();
+            end(NO_FIELDS);
         }
     }
 
@@ -141,12 +149,12 @@ abstract class ReplyOutput implements ChannelFutureListener {
         });
     }
 
-    final void end() {
+    final void end(ResponseHead trailers) {
         if (!ended && hasBody && length >= 0 && bytesQueued != length) {
             abortForLength();
         } else if (!ended) {
             ended = true;
-            track(writeEnd()).addListener(this);
+            track(writeEnd(trailers)).addListener(this);
         }
     }
 
@@ -191,7 +199,7 @@ abstract class ReplyOutput implements ChannelFutureListener {
     private void finish() {
         if (!finished) {
             finished = true;
-            exchange.finished(reusable);
+            exchange.replyOut();
         }
     }
 
@@ -202,7 +210,12 @@ abstract class ReplyOutput implements ChannelFutureListener {
 
     /** Whether bytes are waiting for the client to read. */
     final boolean isWriting() {
-        return writing > 0;
+        return writing > 0 && !finished;
+    }
+
+    /** Whether its last byte has been written, or never will be. */
+    final boolean isOut() {
+        return finished;
     }
 
     final int status() {

@@ -72,7 +72,9 @@ public final class FairingServer implements AutoCloseable {
 
         try {
             Workers workers = settings.virtualThreads
-                    ? Workers.virtual(settings.maxWorkers, settings.maxQueuedRequests)
+                    ? Workers.virtual(
+                            (int) Math.min(Integer.MAX_VALUE, (long) settings.maxWorkers + settings.maxQueuedRequests),
+                            0)
                     : Workers.relay("fairing-worker", settings.maxWorkers, settings.maxQueuedRequests);
             vitals.addWorkers(workers::busy, workers::queued, workers.limit());
             AccessLogOptions logOptions = settings.accessLog;

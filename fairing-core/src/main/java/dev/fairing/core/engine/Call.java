@@ -110,6 +110,7 @@ public final class Call {
     public Suspension suspend() {
         if (suspension == null) {
             suspension = session.suspend();
+            exchange.hold();
             exchange.onDisconnect(suspension::disconnected);
         }
         return suspension;

@@ -149,6 +149,10 @@ final class Responder {
             call.session.reached(Session.Stage.FINISHED);
         } catch (Throwable failure) {
             LOG.error("A listener failed after the reply was sent", failure);
+        } finally {
+            if (call.isSuspended()) {
+                call.exchange().release();
+            }
         }
     }
 }

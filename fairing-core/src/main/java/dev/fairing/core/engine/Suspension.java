@@ -80,6 +80,11 @@ public class Suspension implements AsyncResponse {
         }
     }
 
+    /** For a host that learns of a lost client from a write that fails. */
+    protected final void tellConnectionCallbacks() {
+        callbacks.disconnected(this);
+    }
+
     /** Unlike a {@link ConnectionCallback}, the action also runs if the client is lost after the reply has begun. */
     public void whenDisconnected(Runnable action) {
         onDisconnect = action;

@@ -20,12 +20,17 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Buffers.</b> {@link #send} takes over its array, which the caller must not change afterwards. The streams copy,
  * so their callers keep theirs. The transport frees whatever is left of the request body.
  *
- * <p><b>The end.</b> Every exchange is ended once: by {@link #send}, by closing the stream of {@link #stream}, or by
- * {@link #abort}. The transport frames the reply, leaves the body out where HTTP allows none, and tells its {@link
- * ExchangeListener}. The request line and headers stay readable afterwards.
+ * <p><b>The reply.</b> It is ended once: by {@link #send}, by closing the stream of {@link #stream}, or by {@link
+ * #abort}. The transport frames it, and leaves the body out where HTTP allows none. If the handler or its first task
+ * throws before that, the transport answers 500, or cuts off a reply that has begun.
+ *
+ * <p><b>The end.</b> A request is <em>over</em> when its reply is out, its first task has returned, and a {@link #hold}
+ * has been released. Until then its body can be read, the next request on its connection waits, and so does a stop.
+ * Then the transport tells its {@link ExchangeListener}. An overload, or a stop whose grace period has passed, ends a
+ * request without waiting for the handler. The request line and headers stay readable afterwards.
  *
  * <p><b>Disconnects.</b> When the client is gone, reading the body and writing to the stream throw {@link
- * IOException}, at once if they were waiting, and {@link #send} does nothing more than end the exchange.
+ * IOException}, at once if they were waiting, and {@link #send} does nothing more than end the reply.
  */
 public interface Exchange {
     String method();
@@ -69,13 +74,22 @@ public interface Exchange {
      */
     void dispatchNonBlocking(Runnable task);
 
+    /**
+     * Keeps the request from being over until {@link #release}, for work that goes on after the first task. Call it
+     * before that task returns. A second call adds nothing.
+     */
+    void hold();
+
+    /** The handler has finished with a request that it has held. Any thread may call it, and more than once. */
+    void release();
+
     /** Runs a later part of a request that was already admitted, where it may block. It is never refused. */
     void resume(Runnable task);
 
     /** Runs the task after a delay, as {@link #resume} does. */
     Future<?> schedule(Runnable task, long delay, TimeUnit unit);
 
-    /** Runs the task, as {@link #resume} does, if the connection is or gets lost before the exchange ends. */
+    /** Runs the task, as {@link #resume} does, if the connection is or gets lost before the reply is out. */
     void onDisconnect(Runnable task);
 
     /** Runs a stretch of the handler's work on this thread, with what the transport keeps in thread-locals for the request. */
@@ -89,11 +103,11 @@ public interface Exchange {
     /** Names the authenticated user for logs. */
     void user(String name);
 
-    /** Sends a whole reply and ends the exchange. It never waits for the client on an event loop. */
+    /** Sends a whole reply. It never waits for the client on an event loop. */
     void send(ResponseHead head, byte[] body, int length);
 
     /**
-     * Sends a whole reply without copying its body or waiting for the client, and ends the exchange.
+     * Sends a whole reply without copying its body or waiting for the client.
      *
      * @return false, with nothing done, if this transport cannot send that body so
      */
@@ -103,7 +117,7 @@ public interface Exchange {
 
     /**
      * Sends the head of a reply whose body follows. Each write goes out at once and, if the thread {@link #mayBlock},
-     * waits while the client is behind. Closing the stream ends the exchange; if the head declared another length than
+     * waits while the client is behind. Closing the stream ends the reply; if the head declared another length than
      * was written, it aborts.
      */
     OutputStream stream(ResponseHead head) throws IOException;
@@ -122,6 +136,6 @@ public interface Exchange {
     /** Runs the task, as {@link #resume} does, if the server is or starts stopping. Any thread may call it. */
     default void onStop(Runnable task) {}
 
-    /** Ends the exchange so that the client cannot take what it got for a complete reply. No-op once ended. */
+    /** Ends the reply so that the client cannot take it for complete. It does nothing to a reply that has ended. */
     void abort();
 }

@@ -27,11 +27,22 @@ public final class ResponseHead {
 
     /**
      * @param reason the reason phrase, or null for the usual one
-     * @param namesAndValues each name followed by one value. In a value, a control character becomes a space and a
-     *     character outside ISO-8859-1 a question mark.
+     * @param namesAndValues each name followed by one value. In a value, a control character or one outside
+     *     ISO-8859-1 becomes a space.
      * @throws IllegalArgumentException if the status is not a final one, a name is not a token or a length is no number
      */
     public ResponseHead(int status, @Nullable String reason, List<String> namesAndValues) {
+        this(status, reason, namesAndValues, false);
+    }
+
+    /**
+     * Like the constructor, but mends a name that is not a token as Jetty does. A character that could end the name becomes a full stop.
+     */
+    public static ResponseHead mended(int status, @Nullable String reason, List<String> namesAndValues) {
+        return new ResponseHead(status, reason, namesAndValues, true);
+    }
+
+    private ResponseHead(int status, @Nullable String reason, List<String> namesAndValues, boolean mendsNames) {
         if (status < 200 || status > 999) {
             throw new IllegalArgumentException("A reply's status must be from 200 to 999, not " + status);
         }
@@ -45,7 +56,7 @@ public final class ResponseHead {
             if (name.equalsIgnoreCase("Content-Length")) {
                 length = Long.parseLong(value.trim());
             } else if (!name.equalsIgnoreCase("Transfer-Encoding")) {
-                kept[count++] = checkName(name);
+                kept[count++] = mendsNames ? mendName(name) : checkName(name);
                 kept[count++] = asFieldText(value);
             }
         }
@@ -125,13 +136,22 @@ public final class ResponseHead {
         return null;
     }
 
-    private static String checkName(String name) {
+    private static boolean isToken(String name) {
         boolean token = !name.isEmpty();
         for (int i = 0; token && i < name.length(); i++) {
             char c = name.charAt(i);
             token = c < IN_TOKEN.length && IN_TOKEN[c];
         }
-        if (!token) {
+        return token;
+    }
+
+    /** A space at either end could make a lenient reader take the name for one that frames the reply. */
+    private static String mendName(String name) {
+        return isToken(name) ? name : name.replaceAll("^ | $|^$|:|[^ -~\\xa0-\\xff]", ".");
+    }
+
+    private static String checkName(String name) {
+        if (!isToken(name)) {
             throw new IllegalArgumentException("'" + asFieldText(name) + "' cannot be the name of a response header");
         }
         return name;
@@ -143,7 +163,7 @@ public final class ResponseHead {
             char c = text.charAt(i);
             if ((c < ' ' && c != '\t') || c == 0x7f || c > 0xff) {
                 repaired = repaired == null ? text.toCharArray() : repaired;
-                repaired[i] = c > 0xff ? '?' : ' ';
+                repaired[i] = ' ';
             }
         }
         return repaired == null ? text : new String(repaired);

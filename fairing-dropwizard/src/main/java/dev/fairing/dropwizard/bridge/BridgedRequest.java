@@ -26,7 +26,7 @@ public final class BridgedRequest extends WireStream {
     }
 
     private BridgedRequest(BridgeConnection connection, WireExchange wire) {
-        super(wire, connection.getHttpConfiguration());
+        super(wire, connection.getHttpConfiguration(), connection.getConnector().getExecutor());
         this.wire = wire;
         this.connection = connection;
         this.channel = connection.takeChannel();
@@ -35,6 +35,7 @@ public final class BridgedRequest extends WireStream {
     private void serve(AtomicBoolean logged) {
         FastRequestLog.logAtMostOnce((Components) channel, logged);
         channel.setHttpStream(this);
+        wire.hold();
         MetaData.Request request;
         try {
             request = connection.describe(wire, JettyFields.of(wire));
@@ -62,20 +63,25 @@ public final class BridgedRequest extends WireStream {
         channel.onFailure(failure).run();
     }
 
-    /** Asked for only by code that demands before it reads. */
     @Override
     public void demand() {
-        wire.resume(() -> {
-            Runnable reader = channel.onContentAvailable();
-            if (reader != null) {
-                reader.run();
-            }
-        });
+        whenReadable(channel::onContentAvailable);
     }
 
     @Override
     public void succeeded() {
-        channel.recycle();
-        connection.giveBack(channel);
+        super.succeeded();
+        try {
+            channel.recycle();
+            connection.giveBack(channel);
+        } finally {
+            wire.release();
+        }
+    }
+
+    @Override
+    public void failed(Throwable failure) {
+        super.failed(failure);
+        wire.release();
     }
 }

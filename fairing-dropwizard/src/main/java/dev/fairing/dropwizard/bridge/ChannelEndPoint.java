@@ -1,6 +1,7 @@
 package dev.fairing.dropwizard.bridge;
 
 import dev.fairing.netty.Peer;
+import dev.fairing.netty.ProxiedTls;
 import dev.fairing.shaded.io.netty.buffer.Unpooled;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.ChannelFutureListener;
@@ -46,6 +47,10 @@ abstract class ChannelEndPoint extends AbstractEndPoint {
                     HexFormat.of().formatHex(session.getId()),
                     session.getCipherSuite(),
                     SslContextFactory.getCertChain(session));
+        }
+        ProxiedTls proxied = peer.proxiedTls();
+        if (tlsData == null && tls == null && proxied != null) {
+            tlsData = SslSessionData.from(null, null, proxied.cipher(), null);
         }
         return tlsData;
     }

@@ -1,44 +1,76 @@
 package dev.fairing.dropwizard.bridge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fairing.core.exchange.ResponseHead;
+import dev.fairing.netty.BodyOutput;
 import dev.fairing.netty.WireExchange;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.http.MetaData;
+import org.eclipse.jetty.http.Trailers;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpStream;
 import org.eclipse.jetty.util.BufferUtil;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Invocable;
+import org.eclipse.jetty.util.thread.Invocable.InvocationType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body and the reply of one request, as Jetty's stream. Reads and writes wait on the calling thread, so Jetty never
- * has to ask for a callback, and a worker never needs a second worker to go on.
+ * The body and the reply of one request, as Jetty's stream. Neither a read nor a write waits for the client. As on Jetty's
+ * own connector, a callback that does not block is run by the event loop, and any other by Jetty's thread pool.
+ *
+ * <p>The exception is a thread whose interrupt flag is set. It waits here, because Jetty would fail its wait at once even
+ * where its own socket would not have made it wait at all.
  */
 public class WireStream implements HttpStream {
     private static final int CHUNK_SIZE = 16 * 1024;
-    private static final byte[] NO_BODY = {};
+
+    /** A larger reply is sent in pieces, so that a client that stalls does not keep a copy of it all alive. */
+    private static final int MAX_WHOLE = 64 * 1024;
+
+    private static final String TOO_LARGE = "Response Header Fields Too Large";
     private static final AtomicLong IDS = new AtomicLong();
 
     private final long id = IDS.getAndIncrement();
     private final WireExchange wire;
     private final HttpConfiguration http;
+    private final Executor pool;
     private final WireBody body;
-    private boolean bodyEnded;
-    private volatile boolean committed;
-    private volatile @Nullable OutputStream out;
 
-    public WireStream(WireExchange wire, HttpConfiguration http) {
+    /** The callback of the write that waits for the client. Whoever takes it completes it. */
+    private final AtomicReference<@Nullable Callback> pending = new AtomicReference<>();
+
+    private boolean bodyEnded;
+
+    /** Whether the event loop is running the callback of a write, which may begin the next. */
+    private boolean inCallback;
+
+    private @Nullable Supplier<HttpFields> trailers;
+    private volatile boolean committed;
+    private volatile boolean over;
+    private volatile @Nullable BodyOutput out;
+
+    public WireStream(WireExchange wire, HttpConfiguration http, Executor pool) {
         this.wire = wire;
         this.http = http;
+        this.pool = pool;
         this.body = new WireBody(wire.body());
     }
 
@@ -53,24 +85,53 @@ public class WireStream implements HttpStream {
     }
 
     @Override
-    public Content.Chunk read() {
-        long unread = wire.bodyLength() < 0 ? Long.MAX_VALUE : wire.bodyLength() - body.bytesRead();
-        if (bodyEnded || unread == 0) {
+    public Content.@Nullable Chunk read() {
+        if (bodyEnded) {
             return Content.Chunk.EOF;
         }
+        if (!wire.isBodyReady() && !Thread.currentThread().isInterrupted()) {
+            return null;
+        }
         try {
-            byte[] bytes = new byte[(int) Math.min(unread, CHUNK_SIZE)];
+            byte[] bytes = new byte[Math.max(1, Math.min(body.available(), CHUNK_SIZE))];
             int count = body.read(bytes);
             bodyEnded = count < 0;
-            return bodyEnded ? Content.Chunk.EOF : Content.Chunk.from(ByteBuffer.wrap(bytes, 0, count), false);
+            return bodyEnded ? lastChunk() : Content.Chunk.from(ByteBuffer.wrap(bytes, 0, count), false);
         } catch (IOException e) {
             return Content.Chunk.from(e, true);
         }
     }
 
-    /** A read never comes back empty, so there is nothing to wait for. */
+    private Content.Chunk lastChunk() {
+        if (wire.trailers().isEmpty()) {
+            return Content.Chunk.EOF;
+        }
+        HttpFields.Mutable fields = HttpFields.build();
+        wire.trailers().forEach(field -> fields.add(field.getKey(), field.getValue()));
+        return new Trailers(fields.asImmutable());
+    }
+
+    /** The direct lane has no channel to tell, and calls {@link #whenReadable} itself. */
     @Override
     public void demand() {}
+
+    /** Once a read would give something, asks for the task that waits for that, and runs it. */
+    public final void whenReadable(Supplier<@Nullable Runnable> reader) {
+        wire.whenBodyReady(() -> {
+            Runnable task = over ? null : reader.get();
+            if (task != null) {
+                runOffLoopIfItBlocks(Invocable.getInvocationType(task), task);
+            }
+        });
+    }
+
+    private void runOffLoopIfItBlocks(InvocationType type, Runnable task) {
+        if (type == InvocationType.NON_BLOCKING) {
+            task.run();
+        } else {
+            pool.execute(task);
+        }
+    }
 
     /** The transport discards what is left. */
     @Override
@@ -86,62 +147,136 @@ public class WireStream implements HttpStream {
             MetaData.Request request,
             MetaData.@Nullable Response response,
             boolean last,
-            @Nullable ByteBuffer content,
+            @Nullable ByteBuffer given,
             Callback callback) {
+        ByteBuffer content = given == null ? BufferUtil.EMPTY_BUFFER : given;
+        boolean done;
         try {
-            // The transport sends 100 Continue itself, when the body is first read.
-            if (response == null || response.getStatus() >= 200) {
-                write(response, last, content == null ? NO_BODY : BufferUtil.toArray(content));
-            }
-            if (content != null) {
-                content.position(content.limit());
-            }
-        } catch (IOException e) {
-            callback.failed(new EofException(e));
-            return;
-        } catch (RuntimeException e) {
-            callback.failed(e);
+            done = (response != null && begin(response, last, content)) || writeSome(content, last, mustFinish());
+        } catch (IOException | RuntimeException e) {
+            callback.failed(asJettys(e));
             return;
         }
-        callback.succeeded();
+        if (done) {
+            callback.succeeded();
+        } else {
+            pending.set(callback);
+            writeRestLater(content, last);
+        }
     }
 
-    private void write(MetaData.@Nullable Response response, boolean last, byte[] bytes) throws IOException {
-        if (response != null) {
-            ResponseHead head = headOf(response.getStatus(), response.getHttpFields());
-            committed = true;
-            if (last) {
-                JettyFields.send(wire, head, bytes, bytes.length);
+    /** An event loop that is in the application's code would wait for itself if the write were left pending. */
+    private boolean mustFinish() {
+        return wire.mayBlock() ? Thread.currentThread().isInterrupted() : !inCallback;
+    }
+
+    /** Sends a head, and returns whether the write is done with that. */
+    private boolean begin(MetaData.Response response, boolean last, ByteBuffer content) {
+        if (response.getStatus() < 200) {
+            // The transport sends 100 Continue itself, when the body is first asked for.
+            if (response.getStatus() != HttpStatus.CONTINUE_100) {
+                wire.sendInterim(response.getStatus(), headOf(200, response.getHttpFields()));
+            }
+            content.position(content.limit());
+            return true;
+        }
+        ResponseHead head = headOf(response.getStatus(), response.getHttpFields());
+        committed = true;
+        trailers = response.getTrailersSupplier();
+        if (last && trailers == null && content.remaining() <= MAX_WHOLE) {
+            byte[] bytes = BufferUtil.toArray(content);
+            content.position(content.limit());
+            JettyFields.send(wire, head, bytes, bytes.length);
+            return true;
+        }
+        boolean needsChunks = trailers != null && response.getHttpVersion() == HttpVersion.HTTP_1_1;
+        out = wire.stream(needsChunks ? head.withLength(-1) : head);
+        return false;
+    }
+
+    /** Returns whether all has been written. */
+    private boolean writeSome(ByteBuffer content, boolean last, boolean all) throws IOException {
+        BodyOutput open = out;
+        if (open == null) {
+            if (!committed) {
+                // Jetty then sends its error page.
+                throw new HttpException.RuntimeException(500, TOO_LARGE);
+            }
+            return true;
+        }
+        if (all) {
+            open.write(content);
+        } else if (!open.offer(content)) {
+            return false;
+        }
+        if (last) {
+            HttpFields fields = trailers == null ? null : trailers.get();
+            open.close(headOf(200, fields == null ? HttpFields.EMPTY : fields));
+        }
+        return true;
+    }
+
+    private void writeRestLater(ByteBuffer content, boolean last) {
+        requireNonNull(out).whenCaughtUp(() -> {
+            try {
+                if (pending.get() == null) {
+                    return;
+                }
+                if (!writeSome(content, last, false)) {
+                    writeRestLater(content, last);
+                    return;
+                }
+            } catch (IOException | RuntimeException e) {
+                completePending(callback -> callback.failed(asJettys(e)));
                 return;
             }
-            out = wire.stream(head);
-        }
-        OutputStream open = out;
-        if (open != null) {
-            open.write(bytes);
-            if (last) {
-                open.close();
+            completePending(Callback::succeeded);
+        });
+    }
+
+    /** On the event loop. */
+    private void completePending(Consumer<Callback> outcome) {
+        Callback callback = pending.getAndSet(null);
+        if (callback != null) {
+            inCallback = true;
+            try {
+                runOffLoopIfItBlocks(callback.getInvocationType(), () -> outcome.accept(callback));
+            } finally {
+                inCallback = false;
             }
         }
+    }
+
+    private static Exception asJettys(Exception failure) {
+        return failure instanceof IOException ? new EofException(failure) : failure;
     }
 
     /** Throws if the headers are too large to be sent. */
     public final ResponseHead headOf(int status, HttpFields headers) {
-        String[] fields = new String[2 * headers.size()];
-        int next = 0;
+        List<String> fields = new ArrayList<>(2 * headers.size());
         for (HttpField field : headers) {
-            fields[next++] = field.getName();
-            fields[next++] = Objects.requireNonNullElse(field.getValue(), "");
+            fields.add(field.getName());
+            fields.add(Objects.requireNonNullElse(field.getValue(), ""));
         }
-        ResponseHead head = ResponseHead.of(status, fields);
+        ResponseHead head = ResponseHead.mended(status, null, fields);
         if (JettyFields.sizeOf(head) > Math.max(http.getResponseHeaderSize(), http.getMaxResponseHeaderSize())) {
-            throw new HttpException.RuntimeException(500, "Response Header Fields Too Large");
+            throw new HttpException.RuntimeException(500, TOO_LARGE);
         }
         return head;
     }
 
+    /** Tears the reply, and fails a write that waits for the client. */
+    public final void abort(Throwable cause) {
+        Callback callback = pending.getAndSet(null);
+        wire.abort();
+        if (callback != null) {
+            callback.failed(cause);
+        }
+    }
+
     @Override
     public Runnable cancelSend(Throwable cause, Callback callback) {
+        pending.set(null);
         return () -> {
             wire.abort();
             callback.failed(cause);
@@ -161,8 +296,16 @@ public class WireStream implements HttpStream {
         return committed;
     }
 
+    /** Jetty has finished with the request. A reply that has not ended by now never will. */
+    @Override
+    public void succeeded() {
+        over = true;
+        wire.abort();
+    }
+
     @Override
     public void failed(Throwable failure) {
+        over = true;
         wire.abort();
     }
 }

@@ -49,7 +49,7 @@ final class Admission {
         if (connector.getServer().getRequestLog() instanceof FastRequestLog log) {
             log.onFinished(finished);
         }
-        if (direct != null && (finished.status() == 503 || finished.status() == 429)) {
+        if (direct != null && (finished.status() == 503 || finished.status() == 429 || wire.wasCutOff())) {
             // Once a request has begun, Jetty's handler counts it.
             if (!wire.hasBegun()) {
                 direct.countShed(finished);

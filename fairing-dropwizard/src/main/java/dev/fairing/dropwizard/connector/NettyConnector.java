@@ -28,6 +28,7 @@ import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnector;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.SslConnectionFactory;
+import org.eclipse.jetty.util.VirtualThreads;
 import org.jspecify.annotations.Nullable;
 
 /** Netty in the place of a Jetty connector. It is a {@link ServerConnector} because Dropwizard casts to that. */
@@ -76,6 +77,8 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
         this.connections = new Connections(this, http, tls, service.metrics().timer(keys.connectionsMetric()));
         this.chain = service.chainOf(this, http.getHttpConfiguration());
         removeBean(getSelectorManager());
+        // Jetty starts its pool of virtual threads only as a part of the selector.
+        addBean(VirtualThreads.getVirtualThreadsExecutor(getExecutor()));
         setName(stock.getName());
         setPort(stock.getPort());
         setHost(stock.getHost());
@@ -129,7 +132,12 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
         int maxQueued = keys.limits().maxQueuedRequests();
         Workers pool = server.isEnableVirtualThreads()
                 ? Workers.virtual(server.getMaxThreads(), maxQueued)
-                : Workers.relay("dw-fairing", server.getMaxThreads(), maxQueued);
+                : Workers.relay(
+                        "dw-fairing",
+                        server.getMinThreads(),
+                        server.getMaxThreads(),
+                        maxQueued,
+                        server.getIdleThreadTimeout().toJavaDuration());
         service.vitals().addWorkers(pool::busy, pool::queued, pool.limit());
         workers = pool;
         PortOptions options = PortOptions.of(this, http.getHttpConfiguration());

@@ -45,6 +45,11 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
 
     private DirectResponse response;
     private @Nullable Arrival arrival;
+
+    /** The thread of the first task, while that runs. */
+    private @Nullable Thread firstThread;
+
+    private @Nullable ContextStay aside;
     private @Nullable Destination destination;
     private Lane taken = Lane.DIRECT;
 
@@ -61,7 +66,7 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         this.wire = request.wire;
         this.request = request;
         this.route = route;
-        this.response = new DirectResponse(lane, request, progress::replying);
+        this.response = new DirectResponse(lane, request);
         this.destination = route.target().lookup().destination();
         this.varies = lane.gzip.varies(wire.method(), route.canonicalPath());
     }
@@ -69,6 +74,7 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
     void start(Lanes.Linked linked) {
 
         wire.reportTo(this);
+        wire.hold();
         if (route.entersContext()) {
             dispatch(this::runContext);
         } else {
@@ -91,14 +97,21 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
             Thread.currentThread().setContextClassLoader(loader);
         }
         lane.metrics.dispatchBegun();
+        firstThread = Thread.currentThread();
         try {
             task.run();
         } finally {
+            firstThread = null;
             lane.metrics.dispatchEnded();
             if (!response.hasLastWrite()) {
                 dispatchNanos = elapsedNanos();
             }
-            proceed(progress.returned());
+            if (aside != null) {
+                aside.leave();
+            }
+            if (progress.returned()) {
+                finish();
+            }
         }
     }
 
@@ -106,6 +119,24 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
     public void enterContext(Arrival late) {
         arrival = late;
         runContext();
+    }
+
+    @Override
+    public boolean enterContextAside(Arrival late) {
+        if (!Thread.currentThread().equals(firstThread) || response.hasLastWrite()) {
+            return false;
+        }
+        aside = new ContextStay(late);
+        aside.enter(this::enterContext);
+        return true;
+    }
+
+    @Override
+    public void noteUseOfServletObjects() {
+        Lanes.Linked linked = lane.lanes.linked();
+        if (linked != null) {
+            linked.host().noteUseOfServletObjects(route.target().lookup());
+        }
     }
 
     private void runContext() {
@@ -138,9 +169,8 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         }
         ResponseHead whole = lane.heads.complete(head, request.replyFields(), varies);
         response.sentWhole(whole, length);
-        Progress.Next next = progress.complete();
         JettyFields.send(wire, whole, body, length);
-        proceed(next);
+        complete();
         return true;
     }
 
@@ -160,18 +190,21 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
                 ? request.wireStream().headOf(response.getStatus(), response.getHeaders())
                 : lane.heads.complete(head, request.replyFields(), varies);
         response.sentWhole(whole, body.length());
-        progress.replying();
+
         wire.sendStored(whole, body);
         if (!inContext) {
-            proceed(progress.complete());
+            complete();
         }
     }
 
     /** Jetty's context has finished with the request. */
     @Override
     public void succeeded() {
-        if (response.hasLastWrite()) {
-            proceed(progress.complete());
+        Throwable unsent = response.headFailure();
+        if (unsent != null) {
+            failed(unsent);
+        } else if (response.hasLastWrite()) {
+            complete();
         } else {
             response.end(this);
         }
@@ -188,9 +221,8 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
             response = response.replacement();
             Response.writeError(request, response, this, cause);
         } else {
-            Progress.Next next = progress.complete();
-            wire.abort();
-            proceed(next);
+            request.wireStream().abort(cause);
+            complete();
         }
     }
 
@@ -199,40 +231,52 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         return InvocationType.NON_BLOCKING;
     }
 
-    @Override
-    public void onFinished(FinishedExchange finished) {
-        Progress.Next next = progress.reported();
-        if (next == Progress.Next.OVER) {
-            account(finished.durationNanos());
-        } else if (next == Progress.Next.CUT_OFF) {
-            count(finished.status(), finished.durationNanos());
-            DirectLog.writeCutOff(lane, request, finished);
+    private void complete() {
+        if (progress.complete()) {
+            finish();
         }
     }
 
-    private void proceed(Progress.Next next) {
-        if (next == Progress.Next.NOTHING) {
-            return;
-        }
-        if (next == Progress.Next.HANDLED_AND_OVER) {
-            account(elapsedNanos());
-        }
-        if (next == Progress.Next.HANDLED_AFTER_CUT || !DirectLog.hasSlowLines(lane)) {
-            tidyUp();
+    /** The application has finished. The logs that may block are written before the request is over. */
+    private void finish() {
+        boolean logs = !wire.wasCutOff() && progress.claimLog();
+        if (!logs || !DirectLog.hasSlowLines(lane)) {
+            release();
         } else if (wire.mayBlock()) {
-            logAndTidyUp();
+            logAndRelease();
         } else {
-            wire.resume(this::logAndTidyUp);
+            wire.resume(this::logAndRelease);
         }
     }
 
-    private void logAndTidyUp() {
+    private void logAndRelease() {
         try {
             DirectLog.writeSlowLines(lane, request, response);
         } catch (RuntimeException e) {
             LOG.error("A request could not be logged", e);
+        } finally {
+            release();
         }
-        tidyUp();
+    }
+
+    private void release() {
+        try {
+            tidyUp();
+        } finally {
+            wire.release();
+        }
+    }
+
+    /** The request is over. If the application has not finished with it, the transport's status is the true one. */
+    @Override
+    public void onFinished(FinishedExchange finished) {
+        if (progress.claimLog()) {
+            count(finished.status(), finished.durationNanos());
+            DirectLog.writeCutOff(lane, request, finished);
+        } else {
+            count(response.getStatus(), finished.durationNanos());
+            DirectLog.writeFastLines(lane, request, response, finished.durationNanos());
+        }
     }
 
     /** Deletes uploaded parts, and has the context recycle the request's servlet objects. */
@@ -250,11 +294,6 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         } else {
             request.stream().failed(failure);
         }
-    }
-
-    private void account(long nanos) {
-        count(response.getStatus(), nanos);
-        DirectLog.writeFastLines(lane, request, response, nanos);
     }
 
     private void count(int status, long nanos) {

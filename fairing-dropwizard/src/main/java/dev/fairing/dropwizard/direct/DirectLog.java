@@ -32,7 +32,7 @@ final class DirectLog {
     }
 
     static DirectResponse replyOf(DirectLane lane, DirectRequest request, FinishedExchange finished) {
-        DirectResponse reply = new DirectResponse(lane, request, () -> {});
+        DirectResponse reply = new DirectResponse(lane, request);
         reply.sentWhole(ResponseHead.of(finished.status()), finished.bodyBytes());
         return reply;
     }

@@ -17,6 +17,7 @@ import org.eclipse.jetty.http.ComplianceUtils;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.MetaData;
+import org.eclipse.jetty.http.Trailers;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Components;
 import org.eclipse.jetty.server.Context;
@@ -45,6 +46,11 @@ final class DirectRequest extends Attributes.Lazy implements Request, LaneRules.
     private @Nullable WireStream wireStream;
     private @Nullable HttpStream stream;
     private volatile @Nullable Throwable readFailure;
+
+    private volatile @Nullable HttpFields trailers;
+
+    /** What waits for more of the body. */
+    private volatile @Nullable Runnable reader;
 
     private Request customized = this;
     private HttpFields replyFields = HttpFields.EMPTY;
@@ -103,7 +109,7 @@ final class DirectRequest extends Attributes.Lazy implements Request, LaneRules.
 
     WireStream wireStream() {
         if (wireStream == null) {
-            wireStream = new WireStream(wire, lane.http);
+            wireStream = new WireStream(wire, lane.http, lane.connector.getExecutor());
         }
         return wireStream;
     }
@@ -173,7 +179,7 @@ final class DirectRequest extends Attributes.Lazy implements Request, LaneRules.
 
     @Override
     public @Nullable HttpFields getTrailers() {
-        return null;
+        return trailers;
     }
 
     @Override
@@ -197,15 +203,36 @@ final class DirectRequest extends Attributes.Lazy implements Request, LaneRules.
     }
 
     @Override
-    public Content.Chunk read() {
+    public Content.@Nullable Chunk read() {
         Throwable failure = readFailure;
-        return failure == null ? stream().read() : Content.Chunk.from(failure, true);
+        Content.Chunk chunk = failure == null ? stream().read() : Content.Chunk.from(failure, true);
+        if (chunk instanceof Trailers last) {
+            trailers = last.getTrailers();
+        }
+        return chunk;
     }
 
-    /** A read waits for its bytes, so the caller can always go on. */
     @Override
-    public void demand(Runnable reader) {
-        wire.resume(reader);
+    public void demand(Runnable task) {
+        reader = task;
+        if (readFailure == null) {
+            wireStream().whenReadable(this::takeReader);
+        } else {
+            wakeReader();
+        }
+    }
+
+    private synchronized @Nullable Runnable takeReader() {
+        Runnable task = reader;
+        reader = null;
+        return task;
+    }
+
+    private void wakeReader() {
+        Runnable task = takeReader();
+        if (task != null) {
+            lane.connector.getExecutor().execute(task);
+        }
     }
 
     /** The transport discards what is left. */
@@ -217,6 +244,7 @@ final class DirectRequest extends Attributes.Lazy implements Request, LaneRules.
     @Override
     public void fail(Throwable failure) {
         readFailure = failure;
+        wakeReader();
     }
 
     /** The transport times the client, and fails the read or write that waits for it. */

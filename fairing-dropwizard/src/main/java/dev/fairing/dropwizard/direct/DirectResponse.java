@@ -18,12 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The response that Jetty's context writes to on the direct lane, and the record of what the short cut has sent without
- * it. Every write has ended when it returns. The context's own lock orders the threads that use this.
+ * it. The context's own lock orders the threads that use this.
  */
 final class DirectResponse implements Response {
     private final DirectLane lane;
     private final DirectRequest request;
-    private final Runnable beforeLastWrite;
 
     private volatile @Nullable ResponseHttpFields fields;
     private @Nullable Supplier<HttpFields> trailers;
@@ -31,16 +30,16 @@ final class DirectResponse implements Response {
     private long bytesWritten;
     private long declaredLength = -1;
     private boolean ended;
+    private volatile @Nullable Throwable headFailure;
 
     /** The head that the short cut has sent. */
     private @Nullable ResponseHead sent;
 
     private @Nullable DirectResponse replaced;
 
-    DirectResponse(DirectLane lane, DirectRequest request, Runnable beforeLastWrite) {
+    DirectResponse(DirectLane lane, DirectRequest request) {
         this.lane = lane;
         this.request = request;
-        this.beforeLastWrite = beforeLastWrite;
     }
 
     /** A committed response may not have, if its head turned out to be too large. */
@@ -50,7 +49,7 @@ final class DirectResponse implements Response {
 
     /** An empty response for an error page, in the place of this one, which could not be sent. */
     DirectResponse replacement() {
-        DirectResponse next = new DirectResponse(lane, request, beforeLastWrite);
+        DirectResponse next = new DirectResponse(lane, request);
         next.replaced = this;
         return next;
     }
@@ -125,6 +124,8 @@ final class DirectResponse implements Response {
         if (breaksDeclaredLength(total, last)) {
             callback.failed(new IOException("written " + total + (total > declaredLength ? " > " : " < ")
                     + declaredLength + " content-length"));
+        } else if (headFailure != null) {
+            callback.failed(headFailure);
         } else if (ended && size > 0) {
             callback.failed(new IllegalStateException("last already written"));
         } else if (ended) {
@@ -164,15 +165,30 @@ final class DirectResponse implements Response {
         }
         headers.commit();
         return new MetaData.Response(
-                status, null, request.metaData().getHttpVersion(), headers.getMutableHttpFields(), declaredLength);
+                status,
+                null,
+                request.metaData().getHttpVersion(),
+                headers.getMutableHttpFields(),
+                declaredLength,
+                trailers);
     }
 
     private void send(MetaData.@Nullable Response head, boolean last, @Nullable ByteBuffer content, Callback callback) {
-        if (last) {
-            ended = true;
-            beforeLastWrite.run();
-        }
-        request.stream().send(request.metaData(), head, last, content, callback);
+        ended |= last;
+        request.stream().send(request.metaData(), head, last, content, head == null ? callback : noteFailure(callback));
+    }
+
+    private Callback noteFailure(Callback callback) {
+        return Callback.from(callback.getInvocationType(), callback::succeeded, cause -> {
+            headFailure = hasReachedTransport() ? null : cause;
+            callback.failed(cause);
+        });
+    }
+
+    /** Why the head could not be sent, if it could not. */
+    @Nullable
+    Throwable headFailure() {
+        return headFailure;
     }
 
     @Override
@@ -200,7 +216,6 @@ final class DirectResponse implements Response {
         return trailers;
     }
 
-    /** They are not sent. */
     @Override
     public void setTrailersSupplier(Supplier<HttpFields> supplier) {
         trailers = supplier;
@@ -232,9 +247,17 @@ final class DirectResponse implements Response {
         getHeaders().clear();
     }
 
-    /** The transport sends 100 Continue itself, when the body is first read. It sends no other interim reply. */
     @Override
     public CompletableFuture<@Nullable Void> writeInterim(int interimStatus, HttpFields headers) {
-        return CompletableFuture.completedFuture(null);
+        if (!HttpStatus.isInterim(interimStatus)) {
+            return CompletableFuture.failedFuture(
+                    new IllegalArgumentException("Invalid interim status code: " + interimStatus));
+        }
+        if (isCommitted()) {
+            return CompletableFuture.failedFuture(new IllegalStateException("Committed"));
+        }
+        MetaData.Response head =
+                new MetaData.Response(interimStatus, null, request.metaData().getHttpVersion(), headers);
+        return Callback.Completable.with(done -> request.stream().send(request.metaData(), head, false, null, done));
     }
 }

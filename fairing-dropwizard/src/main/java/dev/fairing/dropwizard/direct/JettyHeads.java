@@ -88,7 +88,7 @@ final class JettyHeads {
                     from.name(i),
                     known == null ? from.value(i) : known.getContentTypeField().getValue());
         }
-        return new ResponseHead(from.status(), null, fields).withLength(from.declaredLength());
+        return ResponseHead.mended(from.status(), null, fields).withLength(from.declaredLength());
     }
 
     /** Whether a head and further headers are near or past {@code maxResponseHeaderSize}, so that Jetty should judge them. */

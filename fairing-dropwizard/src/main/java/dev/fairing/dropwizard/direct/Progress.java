@@ -3,71 +3,35 @@ package dev.fairing.dropwizard.direct;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * How far one direct request has come. The application's threads and the event loop each report their part, in any
- * order, and exactly one of them is told to do what comes next.
- *
- * <p>A request is <em>handled</em> once its first task has returned and its reply is complete, and <em>over</em> once
- * the transport has finished with it too. One that the transport ends before the application has replied, in an overload
- * or a stop, is <em>cut off</em>: it is over at once, whatever the application does later.
+ * Finds the moment at which the application has finished with a direct request: its first task has returned, and its reply
+ * is complete. Those come in either order and on any thread, and exactly one call returns true.
  */
 final class Progress {
-    /** What the caller has to do. */
-    enum Next {
-        NOTHING,
-        /** Tidy up and write the logs that need a worker. The transport's report ends the request. */
-        HANDLED,
-        HANDLED_AND_OVER,
-        /** Only tidy up. */
-        HANDLED_AFTER_CUT,
-        OVER,
-        CUT_OFF
-    }
-
-    private static final int REPLYING = 1;
-    private static final int RETURNED = 2;
-    private static final int COMPLETE = 4;
-    private static final int REPORTED = 8;
-    private static final int CUT = 16;
-    private static final int HANDLED = RETURNED | COMPLETE;
+    private static final int RETURNED = 1;
+    private static final int COMPLETE = 2;
+    private static final int BOTH = RETURNED | COMPLETE;
+    private static final int CLAIMED = 4;
 
     private final AtomicInteger state = new AtomicInteger();
 
-    /** The application is about to give the transport the end of its reply. */
-    void replying() {
-        add(REPLYING);
+    boolean returned() {
+        return finishesWith(RETURNED);
     }
 
-    /** The request's first task has returned. */
-    Next returned() {
-        return handledBy(RETURNED);
+    boolean complete() {
+        return finishesWith(COMPLETE);
     }
 
-    /** The application has no more to do with the reply. */
-    Next complete() {
-        return handledBy(REPLYING | COMPLETE);
+    /** The application's side and a transport that has stopped waiting for it may both want to log. The first one may. */
+    boolean claimLog() {
+        return (add(CLAIMED) & CLAIMED) == 0;
     }
 
-    /** The transport has written the last byte, or never will. It says so once. */
-    Next reported() {
-        int before = state.getAndUpdate(now -> now | ((now & REPLYING) == 0 ? CUT : REPORTED));
-        if ((before & REPLYING) == 0) {
-            return Next.CUT_OFF;
-        }
-        return (before & HANDLED) == HANDLED ? Next.OVER : Next.NOTHING;
+    private boolean finishesWith(int event) {
+        return (add(event) & BOTH) == (BOTH ^ event);
     }
 
-    private Next handledBy(int events) {
-        int before = add(events);
-        if ((before & HANDLED) == HANDLED || ((before | events) & HANDLED) != HANDLED) {
-            return Next.NOTHING;
-        }
-        if ((before & CUT) != 0) {
-            return Next.HANDLED_AFTER_CUT;
-        }
-        return (before & REPORTED) != 0 ? Next.HANDLED_AND_OVER : Next.HANDLED;
-    }
-
-    private int add(int events) {
-        return state.getAndAccumulate(events, (now, more) -> now | more);
+    private int add(int event) {
+        return state.getAndAccumulate(event, (now, more) -> now | more);
     }
 }

@@ -27,7 +27,7 @@ final class Replay extends WireStream {
     private long unread;
 
     Replay(DirectRequest request, DirectResponse response) {
-        super(request.wire, request.getConnectionMetaData().getHttpConfiguration());
+        super(request.wire, request.getConnectionMetaData().getHttpConfiguration(), Runnable::run);
         this.request = request;
         this.response = response;
         this.unread = request.wireStream().body().bytesRead();

@@ -51,10 +51,15 @@ final class Chunks implements ContainerResponseWriter {
         response.getEntityStream().flush();
         session.requestContext().setWriter(new Chunks(session.exchange, end));
         RequestScope scope = session.runtime.scopes.scope;
-        ConnectionCallback nobody = unused -> {};
+        ConnectionCallback onFailure = unused -> session.writeFailed();
         try {
             SET_CONTEXT.invokeWithArguments(
-                    response.getEntity(), scope, scope.referenceCurrent(), session.requestContext(), response, nobody);
+                    response.getEntity(),
+                    scope,
+                    scope.referenceCurrent(),
+                    session.requestContext(),
+                    response,
+                    onFailure);
         } catch (Throwable e) {
             throw new IOException("The first chunks could not be written", e);
         }

@@ -76,7 +76,7 @@ public final class Destination {
         return usesServletObjects;
     }
 
-    public void noteUseOfServletObjects() {
+    void noteUseOfServletObjects() {
         usesServletObjects = true;
     }
 

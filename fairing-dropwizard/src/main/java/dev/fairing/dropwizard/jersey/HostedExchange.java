@@ -2,6 +2,7 @@ package dev.fairing.dropwizard.jersey;
 
 import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ResponseHead;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.core.SecurityContext;
@@ -38,4 +39,7 @@ public interface HostedExchange extends Exchange {
 
     /** Ends the exchange with the container's error page, whose message is the head's reason. */
     void sendError(ResponseHead head);
+
+    /** Answers 500, and throws the failure to the servlet filters and the container if the request is not suspended. */
+    void fail(ServletException failure);
 }

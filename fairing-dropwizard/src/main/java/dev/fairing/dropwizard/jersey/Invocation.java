@@ -21,6 +21,7 @@ import org.glassfish.jersey.server.model.Parameter;
 import org.glassfish.jersey.server.model.ResourceMethod;
 import org.glassfish.jersey.server.model.ResourceMethodInvoker;
 import org.glassfish.jersey.server.model.internal.ResourceMethodInvocationHandlerFactory;
+import org.glassfish.jersey.server.monitoring.RequestEvent;
 import org.glassfish.jersey.server.spi.internal.ParamValueFactoryWithSource;
 import org.glassfish.jersey.server.spi.internal.ParameterValueHelper;
 import org.glassfish.jersey.server.spi.internal.ResourceMethodDispatcher;
@@ -40,6 +41,9 @@ final class Invocation implements Route.Step {
     static List<Route.Step> stepsOf(
             ResourceMethod model, ResourceMethodInvoker invoker, boolean pinned, JerseyRuntime runtime) {
         ResourceMethodDispatcher dispatcher = Internals.field(invoker, "dispatcher", ResourceMethodDispatcher.class);
+        if (model.isManagedAsyncDeclared()) {
+            return List.of(call -> dispatchManaged(dispatcher, call, model.isSuspendDeclared()));
+        }
         Route.Step invocation =
                 !pinned && !runtime.traced && !model.getInvocable().isInflector() && isPlain(dispatcher)
                         ? new Invocation(dispatcher, model.getInvocable(), invoker, runtime)
@@ -75,6 +79,19 @@ final class Invocation implements Route.Step {
         this.validation =
                 new MethodValidation(Internals.field(dispatcher, "validator", ConfiguredValidator.class), invocable);
         this.method = Route.invoking(Internals.field(dispatcher, "method", Method.class));
+    }
+
+    private static void dispatchManaged(ResourceMethodDispatcher dispatcher, Call call, boolean resumesItself) {
+        JerseySession session = (JerseySession) call.session();
+        ((JerseySuspension) call.suspend()).invokeManaged(() -> {
+            session.context().triggerEvent(RequestEvent.Type.RESOURCE_METHOD_START);
+            try {
+                Response response = dispatcher.dispatch(call.resource(), session.requestContext());
+                return resumesItself ? null : response;
+            } finally {
+                session.context().triggerEvent(RequestEvent.Type.RESOURCE_METHOD_FINISHED);
+            }
+        });
     }
 
     private static void dispatch(ResourceMethodDispatcher dispatcher, Call call) {

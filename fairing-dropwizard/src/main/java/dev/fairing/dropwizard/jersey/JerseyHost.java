@@ -21,6 +21,9 @@ public final class JerseyHost implements Host {
     private final FixedPaths fixedPaths;
     private final boolean filtersUseServletObjects;
 
+    /** Whether a request that led nowhere as it was sent, such as one that a filter rewrites, has asked for them. */
+    private volatile boolean strayUsesServletObjects;
+
     /**
      * Throws {@link RuntimeException} or {@link LinkageError} on a Jersey whose internals are not as expected.
      *
@@ -49,7 +52,17 @@ public final class JerseyHost implements Host {
     /** Whether a request is expected to ask for the servlet request or response. */
     public boolean usesServletObjects(Lookup lookup) {
         Destination destination = lookup.destination();
-        return filtersUseServletObjects || (destination != null && destination.usesServletObjects());
+        return filtersUseServletObjects
+                || (destination == null ? strayUsesServletObjects : destination.usesServletObjects());
+    }
+
+    public void noteUseOfServletObjects(Lookup lookup) {
+        Destination destination = lookup.destination();
+        if (destination == null) {
+            strayUsesServletObjects = true;
+        } else {
+            destination.noteUseOfServletObjects();
+        }
     }
 
     /** Whether the engine would serve a request on the event loop. */

@@ -96,6 +96,11 @@ final class JerseyReply implements Reply {
         written = session.requestContext().getMethod().equals(HttpMethod.HEAD);
         try {
             session.writing().write(response);
+        } catch (MappableException failure) {
+            if (failure.getCause() instanceof IOException) {
+                session.writeFailed();
+            }
+            throw failure;
         } catch (Error failure) {
             // Jersey's interceptor has done the same for any exception.
             throw new MappableException(failure);

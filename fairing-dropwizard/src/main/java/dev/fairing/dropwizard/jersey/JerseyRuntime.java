@@ -1,10 +1,13 @@
 package dev.fairing.dropwizard.jersey;
 
+import jakarta.inject.Provider;
 import jakarta.ws.rs.RuntimeType;
+import jakarta.ws.rs.ext.ExceptionMapper;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import org.glassfish.jersey.CommonProperties;
 import org.glassfish.jersey.internal.inject.InjectionManager;
 import org.glassfish.jersey.message.MessageBodyWorkers;
@@ -30,6 +33,10 @@ final class JerseyRuntime {
     final ProcessingProviders providers;
     final MessageBodyWorkers workers;
     final ExceptionMappers mappers;
+
+    /** What Jersey shows its listeners and response filters once it has thrown a failure to the container. */
+    final ExceptionMapper<Throwable> lastMapper;
+
     final ApplicationEventListener listener;
     final Object rootRouter;
     final RequestScopes scopes;
@@ -43,15 +50,21 @@ final class JerseyRuntime {
     final EntityWriting writing;
 
     private final Object runtime;
+    private final Provider<?> managedExecutor;
 
     JerseyRuntime(ApplicationHandler handler, boolean traced) {
         this.traced = traced;
         runtime = Internals.field(handler, "runtime");
+        managedExecutor = (Provider<?>) Internals.field(runtime, "managedAsyncExecutor");
         configuration = handler.getConfiguration();
         injections = handler.getInjectionManager();
         providers = Internals.field(runtime, "processingProviders", ProcessingProviders.class);
         workers = Internals.field(handler, "msgBodyWorkers", MessageBodyWorkers.class);
         mappers = Internals.field(runtime, "exceptionMappers", ExceptionMappers.class);
+        @SuppressWarnings("unchecked")
+        ExceptionMapper<Throwable> jerseys =
+                (ExceptionMapper<Throwable>) Internals.field(runtime, "DEFAULT_EXCEPTION_MAPPER");
+        lastMapper = jerseys;
         listener = Internals.field(runtime, "applicationEventListener", ApplicationEventListener.class);
         AbstractChainableStage<?> preMatching = Internals.field(
                 Internals.field(runtime, "requestProcessingRoot"), "nextStage", AbstractChainableStage.class);
@@ -67,6 +80,11 @@ final class JerseyRuntime {
                 CommittingOutputStream.DEFAULT_BUFFER_SIZE);
         heads = new ReplyHeads(configuration);
         writing = new EntityWriting(workers, providers.getSortedGlobalWriterInterceptors());
+    }
+
+    /** The one for {@code @ManagedAsync}, which Jersey makes when it is first asked for. */
+    Executor managedExecutor() {
+        return (Executor) managedExecutor.get();
     }
 
     /** What makes Jersey treat every request in a way that the engine does not. */

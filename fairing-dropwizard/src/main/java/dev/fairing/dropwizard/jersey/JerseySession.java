@@ -8,10 +8,13 @@ import dev.fairing.core.engine.Route;
 import dev.fairing.core.engine.Session;
 import dev.fairing.core.engine.Suspension;
 import dev.fairing.core.exchange.ResponseHead;
+import jakarta.servlet.ServletException;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.NotFoundException;
+import jakarta.ws.rs.container.ContainerResponseFilter;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import org.glassfish.jersey.internal.util.collection.Value;
@@ -19,10 +22,12 @@ import org.glassfish.jersey.message.internal.OutboundJaxrsResponse;
 import org.glassfish.jersey.process.internal.RequestContext;
 import org.glassfish.jersey.process.internal.Stage;
 import org.glassfish.jersey.server.AsyncContext;
+import org.glassfish.jersey.server.ContainerException;
 import org.glassfish.jersey.server.ContainerRequest;
 import org.glassfish.jersey.server.ContainerResponse;
 import org.glassfish.jersey.server.internal.monitoring.RequestEventBuilder;
 import org.glassfish.jersey.server.internal.monitoring.RequestEventImpl;
+import org.glassfish.jersey.server.internal.process.MappableException;
 import org.glassfish.jersey.server.internal.process.RequestProcessingContext;
 import org.glassfish.jersey.server.internal.routing.RoutingContext;
 import org.glassfish.jersey.server.internal.routing.UriRoutingContext;
@@ -155,7 +160,14 @@ final class JerseySession implements Session {
     @Override
     public Suspension suspend() {
         exchange.suspend();
-        return new JerseySuspension(call);
+        return new JerseySuspension(call, this);
+    }
+
+    /** Jersey takes any failure of input or output in the writing of an entity for a client that has left. */
+    void writeFailed() {
+        if (call.isSuspended()) {
+            ((JerseySuspension) call.suspend()).writeFailed();
+        }
     }
 
     @Override
@@ -188,9 +200,10 @@ final class JerseySession implements Session {
         context().triggerEvent(RequestEvent.Type.ON_EXCEPTION);
         reply = null;
         Response response = FailureMapping.map(failure, runtime.mappers, context());
-        if (response == null) {
-            return null;
-        }
+        return response == null ? null : announceMapped(response);
+    }
+
+    private JerseyReply announceMapped(Response response) {
         JerseyReply mapped = announce(JerseyReply.of(this, response, null));
         mapped.context().setMappedFromException(true);
         mapped.resolveLocation();
@@ -224,9 +237,36 @@ final class JerseySession implements Session {
         } catch (RuntimeException | Error second) {
             LOG.error("A listener failed", second);
         }
+        // Jersey unwraps a failure that no mapper takes, but not one in the reply of a mapper.
+        Throwable thrown =
+                reply == null && failure instanceof MappableException ? requireNonNull(failure.getCause()) : failure;
         reply = null;
-        events.setContainerResponse(null);
-        exchange.sendError(new ResponseHead(500, "Request failed.", List.of()));
+        exchange.fail(
+                new ServletException(thrown instanceof RuntimeException ? thrown : new ContainerException(thrown)));
+        if (runtime.errorPages) {
+            showLastReply(thrown);
+        }
+    }
+
+    /** Jersey makes one more reply and filters it, although the client gets the container's error page. */
+    private void showLastReply(Throwable failure) {
+        try {
+            events.setExceptionMapper(runtime.lastMapper);
+            context().triggerEvent(RequestEvent.Type.EXCEPTION_MAPPER_FOUND);
+            context().routingContext().setMappedThrowable(failure);
+            JerseyReply last = announceMapped(runtime.lastMapper.toResponse(failure));
+            last.complete();
+            reached(Stage.RESPONSE_FILTERS_STARTED);
+            try {
+                for (ContainerResponseFilter filter : call.filters().response()) {
+                    filter.filter(requestContext(), last.context());
+                }
+            } finally {
+                reached(Stage.RESPONSE_FILTERED);
+            }
+        } catch (IOException | RuntimeException | Error second) {
+            LOG.error("A filter or listener failed too", second);
+        }
     }
 
     @Override
@@ -240,8 +280,8 @@ final class JerseySession implements Session {
                 context.triggerEvent(RequestEvent.Type.REQUEST_MATCHED);
             }
             case REQUEST_FILTERED -> context.triggerEvent(RequestEvent.Type.REQUEST_FILTERED);
-            case METHOD_STARTED -> context.triggerEvent(RequestEvent.Type.RESOURCE_METHOD_START);
-            case METHOD_FINISHED -> context.triggerEvent(RequestEvent.Type.RESOURCE_METHOD_FINISHED);
+            case METHOD_STARTED -> announceUnlessManaged(RequestEvent.Type.RESOURCE_METHOD_START);
+            case METHOD_FINISHED -> announceUnlessManaged(RequestEvent.Type.RESOURCE_METHOD_FINISHED);
             case RESPONSE_FILTERS_STARTED -> {
                 events.setContainerResponseFilters(filters.response);
                 context.triggerEvent(RequestEvent.Type.RESP_FILTERS_START);
@@ -249,6 +289,13 @@ final class JerseySession implements Session {
             case RESPONSE_FILTERED -> context.triggerEvent(RequestEvent.Type.RESP_FILTERS_FINISHED);
             case FINISHED -> finish();
             case START, FAILED -> {}
+        }
+    }
+
+    /** Listeners must hear of a managed method on the thread that runs it, where they may open its transaction. */
+    private void announceUnlessManaged(RequestEvent.Type event) {
+        if (!requireNonNull(method).managed) {
+            context().triggerEvent(event);
         }
     }
 

@@ -9,8 +9,15 @@ import org.glassfish.jersey.server.internal.process.MappableException;
 
 /** A suspended request, under the interface by which Jersey's value providers hand it out. */
 final class JerseySuspension extends Suspension implements AsyncContext {
-    JerseySuspension(Call call) {
+    private final JerseySession session;
+
+    JerseySuspension(Call call, JerseySession session) {
         super(call);
+        this.session = session;
+    }
+
+    void writeFailed() {
+        tellConnectionCallbacks();
     }
 
     @Override
@@ -25,6 +32,17 @@ final class JerseySuspension extends Suspension implements AsyncContext {
 
     @Override
     public void invokeManaged(Producer<Response> producer) {
-        throw new UnsupportedOperationException("Put @OnJersey on a method that uses Jersey's managed executor");
+        session.runtime
+                .managedExecutor()
+                .execute(() -> session.runInScope(() -> {
+                    try {
+                        Response response = producer.call();
+                        if (response != null) {
+                            resume(response);
+                        }
+                    } catch (Throwable failure) {
+                        resume(failure instanceof MappableException wrapper ? wrapper.getCause() : failure);
+                    }
+                }));
     }
 }

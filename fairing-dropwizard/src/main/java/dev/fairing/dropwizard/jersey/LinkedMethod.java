@@ -24,6 +24,7 @@ final class LinkedMethod {
     final LinkedFilters filters;
     final Route route;
     final boolean nonBlocking;
+    final boolean managed;
     final EntityWriting writing;
     private final ResourceMethodInvoker invoker;
     private final Recorders recorders;
@@ -48,6 +49,7 @@ final class LinkedMethod {
         invoker.getReaderInterceptors().forEach(providers::add);
         invoker.getWriterInterceptors().forEach(providers::add);
         destination = new Destination(model, template, providers, pins);
+        managed = model.isManagedAsyncDeclared();
         nonBlocking = Destination.isAnnotated(invocable, NonBlocking.class);
         route = new Route(
                 filters.forEngine, Invocation.stepsOf(model, invoker, destination.isOnJersey(), runtime), nonBlocking);

@@ -44,7 +44,7 @@ final class ReplyHeads {
                 fields.add(typed != null ? typed.value(0) : textOf(value));
             }
         }
-        return new ResponseHead(response.getStatus(), reason, fields);
+        return ResponseHead.mended(response.getStatus(), reason, fields);
     }
 
     /** Null for a type that has capitals, since types are equal whatever their case, and are sent as they are spelt. */

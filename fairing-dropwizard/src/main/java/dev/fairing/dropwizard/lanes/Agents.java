@@ -1,6 +1,7 @@
 package dev.fairing.dropwizard.lanes;
 
 import dev.fairing.dropwizard.jersey.Obstacle;
+import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -8,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.zip.ZipFile;
-import org.slf4j.Logger;
 
 /**
  * The Java agents of this process, and the lane that the operator has asked for. An agent sees a request only if it
@@ -16,6 +16,7 @@ import org.slf4j.Logger;
  */
 public final class Agents {
     private static final String LANE = "fairing.lane";
+    private static final String VOUCHED = "fairing.harmlessAgents";
     private static final String OPTION = "-javaagent:";
 
     // An agent puts these on the boot class path, and so do the builds of it that vendors ship.
@@ -25,6 +26,8 @@ public final class Agents {
     private final boolean openTelemetry = isLoaded(OPEN_TELEMETRY);
     private final boolean datadog = isLoaded(DATADOG);
     private final Lane fastest = laneNamed(System.getProperty(LANE, Lane.DIRECT.label()));
+
+    private final List<String> unknown = unknownAgents();
 
     private static boolean isLoaded(String classFile) {
         try {
@@ -70,41 +73,51 @@ public final class Agents {
     /** What keeps every request on Jersey. */
     List<Obstacle> againstEngine() {
         List<Obstacle> found = new ArrayList<>();
-        if (datadog && (isOnInDatadog("appsec") || isOnInDatadog("iast"))) {
+        if (datadog && mayDatadogCheckSecurity()) {
             found.add(new Obstacle(
-                    "Datadog's security checks are on, and they watch Jersey's own code",
-                    "Turn them off if the service does not need them."));
+                    "Datadog's security checks may be on, and they watch Jersey's own code",
+                    "Set -Ddd.appsec.enabled=false and leave IAST off, if the service does not need them."));
         }
+        unknown.forEach(jar -> found.add(new Obstacle(
+                "the Java agent " + jar + ", which may watch Jetty or Jersey",
+                "If it does not, name it in -D" + VOUCHED + "=" + jar + ".")));
         if (fastest == Lane.JERSEY) {
             found.add(flag());
         }
         return found;
     }
 
+    /** Datadog's service can turn AppSec on in a running process, unless that has said no or takes no remote settings. */
+    private static boolean mayDatadogCheckSecurity() {
+        return isInDatadog("appsec", "true", "1")
+                || isInDatadog("iast", "true", "1")
+                || !(isInDatadog("appsec", "false", "0") || isInDatadog("remote_config", "false", "0"));
+    }
+
     private Obstacle flag() {
         return new Obstacle("-D" + LANE + " is " + fastest.label(), "Remove that flag.");
     }
 
-    private static boolean isOnInDatadog(String product) {
+    private static boolean isInDatadog(String product, String word, String digit) {
         String variable = System.getenv("DD_" + product.toUpperCase(Locale.ROOT) + "_ENABLED");
         String value = System.getProperty("dd." + product + ".enabled", variable);
-        return "true".equalsIgnoreCase(value) || "1".equals(value);
+        return word.equalsIgnoreCase(value) || digit.equals(value);
     }
 
-    /** Names each agent that Fairing has not been tested with, unless the most compatible lane is taken already. */
-    public void warnOfUnknown(Logger log) {
-        if (fastest == Lane.JERSEY) {
-            return;
-        }
-        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+    /** The file names of the agents that Fairing has not been tested with, and that the operator has not vouched for. */
+    private static List<String> unknownAgents() {
+        List<String> vouched = Arrays.stream(System.getProperty(VOUCHED, "").split(",", -1))
+                .map(String::strip)
+                .filter(start -> !start.isEmpty())
+                .toList();
+        return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(argument -> argument.startsWith(OPTION))
                 // What follows the path are the agent's options, which may hold a secret.
                 .map(argument -> argument.substring(OPTION.length()).split("=", 2)[0])
                 .filter(jar -> !isKnown(jar))
-                .forEach(jar -> log.warn(
-                        "Fairing does not know the Java agent {}. If it watches requests in Jetty or Jersey, it may miss them. With -D{}=jersey every request passes both.",
-                        jar,
-                        LANE));
+                .map(jar -> new File(jar).getName())
+                .filter(name -> vouched.stream().noneMatch(name::startsWith))
+                .toList();
     }
 
     private static boolean isKnown(String path) {

@@ -5,15 +5,20 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.FileAppender;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.EncoderBase;
+import ch.qos.logback.core.recovery.RecoveryListener;
+import ch.qos.logback.core.recovery.ResilientOutputStreamBase;
 import dev.fairing.netty.accesslog.LogSink;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Passes batches of finished lines through a Logback appender as single events, so that its files, their rotation,
  * compression and retention are exactly those of stock Dropwizard.
  */
-final class AppenderSink extends EncoderBase<IAccessEvent> implements LogSink {
+final class AppenderSink extends EncoderBase<IAccessEvent> implements LogSink, RecoveryListener {
     /** Logback rolls a file between events, so this is by how much one may pass its {@code maxFileSize}. */
     private static final int FILE_EVENT_SIZE = 8 * 1024;
 
@@ -25,6 +30,8 @@ final class AppenderSink extends EncoderBase<IAccessEvent> implements LogSink {
     private final int eventSize;
     private final IAccessEvent event;
     private byte[] lines = NOTHING;
+    private @Nullable OutputStream watched;
+    private volatile @Nullable IOException failure;
 
     AppenderSink(OutputStreamAppender<IAccessEvent> appender) {
         this.appender = appender;
@@ -42,7 +49,7 @@ final class AppenderSink extends EncoderBase<IAccessEvent> implements LogSink {
     }
 
     @Override
-    public int write(ByteBuffer batch) {
+    public int write(ByteBuffer batch) throws IOException {
         int taken = batch.remaining();
         while (batch.hasRemaining()) {
             int end = Math.min(batch.position() + eventSize, batch.limit());
@@ -51,9 +58,35 @@ final class AppenderSink extends EncoderBase<IAccessEvent> implements LogSink {
             }
             lines = new byte[end - batch.position()];
             batch.get(lines);
+            watchFile();
+            // The write that makes Logback open the file again is dropped too.
+            IOException earlier = failure;
             appender.doAppend(event);
+            IOException unwritten = earlier == null ? failure : earlier;
+            if (unwritten != null) {
+                throw new UnconfirmedWrite(unwritten.toString());
+            }
         }
         return taken;
+    }
+
+    /** Logback tells only a listener that a file cannot be written, and drops what it is given until it can again. */
+    private void watchFile() {
+        if (appender.getOutputStream() instanceof ResilientOutputStreamBase file && !file.equals(watched)) {
+            watched = file;
+            failure = null;
+            file.addRecoveryListener(this);
+        }
+    }
+
+    @Override
+    public void newFailure(IOException cause) {
+        failure = cause;
+    }
+
+    @Override
+    public void recoveryOccured() {
+        failure = null;
     }
 
     @Override

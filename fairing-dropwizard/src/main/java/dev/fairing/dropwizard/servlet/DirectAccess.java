@@ -6,6 +6,7 @@ import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.lanes.Lane;
 import dev.fairing.dropwizard.lanes.Target;
 import dev.fairing.netty.WireExchange;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.InputStream;
@@ -25,7 +26,13 @@ public interface DirectAccess {
 
     /** Goes on with a request that has entered the context late, once it has reached the end of the filter chain. */
     interface Arrival {
-        void arrived(HttpServletRequest request, HttpServletResponse response);
+        /** Returns the last step of the servlet's call. */
+        Departure arrived(HttpServletRequest request, HttpServletResponse response);
+    }
+
+    /** Throws what the container is to hear of. */
+    interface Departure {
+        void leave() throws ServletException;
     }
 
     WireExchange wire();
@@ -63,6 +70,15 @@ public interface DirectAccess {
 
     /** Leaves the short cut, on the calling thread. No filter of the application's applies, so none is run late. */
     void enterContext(Arrival arrival);
+
+    /**
+     * Leaves the short cut as if the request had entered the context before its first task, so that the application can still
+     * make it asynchronous. Returns false, with nothing done, unless the caller is that task and the reply is still open.
+     */
+    boolean enterContextAside(Arrival arrival);
+
+    /** Entering the context late costs more than entering it at once, which later requests like this one therefore do. */
+    void noteUseOfServletObjects();
 
     /** What {@link #enterContext} was given. It is null for a request that entered at once, and when asked again. */
     @Nullable

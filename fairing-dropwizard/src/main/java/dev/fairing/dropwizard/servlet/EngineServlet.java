@@ -59,7 +59,7 @@ public final class EngineServlet extends JerseyServletContainer {
         DirectAccess direct = directAccessTo(request);
         DirectAccess.Arrival late = direct == null ? null : direct.takeArrival();
         if (late != null) {
-            late.arrived(request, response);
+            late.arrived(request, response).leave();
             return;
         }
         if (lanes.agents().isTracing()) {
@@ -139,9 +139,9 @@ public final class EngineServlet extends JerseyServletContainer {
         if (lane == Lane.JERSEY) {
             return super.service(target.base(), target.request(), request, response);
         }
-        linked.engine()
-                .handle(new ServletExchange(
-                        direct, new ServletReply(request, response), body, target, linked.scheduler()));
+        ServletReply reply = new ServletReply(request, response);
+        linked.engine().handle(new ServletExchange(direct, reply, body, target, linked.scheduler()));
+        reply.throwUnmapped();
         return response::getStatus;
     }
 

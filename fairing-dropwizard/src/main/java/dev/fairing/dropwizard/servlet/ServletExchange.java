@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.RouteName;
 import dev.fairing.core.exchange.StoredBody;
-import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.jersey.HostedExchange;
 import dev.fairing.dropwizard.jersey.Lookup;
 import dev.fairing.dropwizard.lanes.Target;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.core.SecurityContext;
@@ -51,6 +51,8 @@ public final class ServletExchange implements HostedExchange {
 
     /** Null while the request is on the short cut. */
     private volatile @Nullable ServletReply reply;
+
+    private volatile boolean suspended;
 
     public static ServletExchange onShortCut(DirectAccess direct, ScheduledExecutorService scheduler) {
         return new ServletExchange(direct, null, direct.body(), direct.target(), scheduler);
@@ -185,11 +187,12 @@ public final class ServletExchange implements HostedExchange {
         return servletObjects().response;
     }
 
-    /** Entering the context late costs more than entering it at once, which this route's next requests therefore do. */
     private ServletReply servletObjects() {
-        Destination destination = filtered == null ? target.lookup().destination() : null;
-        if (destination != null) {
-            destination.noteUseOfServletObjects();
+        if (reply == null) {
+            direct().noteUseOfServletObjects();
+            if (!suspended) {
+                direct().enterContextAside(arrival(entered -> {}));
+            }
         }
         return openReply();
     }
@@ -216,11 +219,16 @@ public final class ServletExchange implements HostedExchange {
             action.accept(reply);
             return;
         }
-        direct().enterContext((request, response) -> {
+        direct().enterContext(arrival(action));
+    }
+
+    private DirectAccess.Arrival arrival(Consumer<ServletReply> action) {
+        return (request, response) -> {
             ServletReply entered = new ServletReply(request, response);
             reply = entered;
             action.accept(entered);
-        });
+            return entered::throwUnmapped;
+        };
     }
 
     @Override
@@ -242,6 +250,13 @@ public final class ServletExchange implements HostedExchange {
     public void dispatchNonBlocking(Runnable task) {
         dispatch(task);
     }
+
+    /** As on Jersey, the servlet container decides when the request is over. */
+    @Override
+    public void hold() {}
+
+    @Override
+    public void release() {}
 
     @Override
     public void resume(Runnable task) {
@@ -270,6 +285,7 @@ public final class ServletExchange implements HostedExchange {
 
     @Override
     public void suspend() {
+        suspended = true;
         ServletReply open = reply;
         if (open != null) {
             open.suspend();
@@ -307,6 +323,11 @@ public final class ServletExchange implements HostedExchange {
     @Override
     public void sendError(ResponseHead head) {
         inContext(open -> open.sendError(head));
+    }
+
+    @Override
+    public void fail(ServletException failure) {
+        inContext(open -> open.fail(failure));
     }
 
     @Override

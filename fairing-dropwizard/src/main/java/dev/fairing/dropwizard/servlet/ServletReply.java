@@ -3,6 +3,7 @@ package dev.fairing.dropwizard.servlet;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.StoredBody;
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import org.eclipse.jetty.ee10.servlet.ServletApiResponse;
 import org.eclipse.jetty.ee10.servlet.ServletContextResponse;
+import org.eclipse.jetty.http.HttpException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,9 +31,13 @@ final class ServletReply {
     final HttpServletResponse response;
     private volatile @Nullable AsyncContext async;
     private volatile boolean ended;
+    private volatile @Nullable ServletException unmapped;
 
-    /** Whether a filter has ended the reply itself, as with a redirect, and has passed the request on all the same. */
-    private boolean answeredByFilter;
+    /**
+     * Whether a failed write needs no abort. Either a filter has ended the reply itself, as with a redirect, or Jetty has refused
+     * the head or its length and will send its error page.
+     */
+    private boolean answeredElsewhere;
 
     ServletReply(HttpServletRequest request, HttpServletResponse response) {
         this.request = request;
@@ -94,6 +100,19 @@ final class ServletReply {
         end();
     }
 
+    void fail(ServletException failure) {
+        unmapped = async == null ? failure : null;
+        sendErrorPage(500, FAILED);
+        end();
+    }
+
+    /** For the end of the servlet's call. */
+    void throwUnmapped() throws ServletException {
+        if (unmapped != null) {
+            throw unmapped;
+        }
+    }
+
     private void sendErrorPage(int status, @Nullable String message) {
         try {
             if (!response.isCommitted()) {
@@ -110,13 +129,15 @@ final class ServletReply {
         return new FilterOutputStream(response.getOutputStream()) {
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
+                boolean written = false;
                 try {
                     out.write(bytes, offset, length);
-                } catch (IOException closed) {
-                    answeredByFilter = answered;
-                    throw closed;
+                    written = true;
+                    out.flush();
+                } catch (IOException | RuntimeException failure) {
+                    answeredElsewhere = (answered && !written) || !response.isCommitted() || isRefusal(failure);
+                    throw failure;
                 }
-                out.flush();
             }
 
             /** The stream itself stays open, as a filter may add to it. */
@@ -125,6 +146,10 @@ final class ServletReply {
                 end();
             }
         };
+    }
+
+    private static boolean isRefusal(Throwable failure) {
+        return failure instanceof HttpException || failure.getCause() instanceof HttpException;
     }
 
     /** A header of the reply replaces one of the same name that a filter has set. */
@@ -144,7 +169,7 @@ final class ServletReply {
     }
 
     void abort() {
-        if (answeredByFilter) {
+        if (answeredElsewhere) {
             end();
         } else if (!ended) {
             try {

@@ -123,7 +123,7 @@ final class BatchWriter {
             Throwable thrown = attempt(run);
             int reached = lines.position();
             lines.limit(end);
-            if (thrown instanceof Destination.UnconfirmedWrite) {
+            if (thrown instanceof LogSink.UnconfirmedWrite) {
                 queue.dropUpTo(reached);
             }
             batch.settle(reached);
@@ -157,7 +157,7 @@ final class BatchWriter {
 
     private void failed(Throwable cause) {
         boolean first = failure == null;
-        failure = cause instanceof Destination.UnconfirmedWrite ? cause.getMessage() : cause.toString();
+        failure = cause instanceof LogSink.UnconfirmedWrite ? cause.getMessage() : cause.toString();
         if (first && !queue.isAbandoned()) {
             LOG.error("The {} cannot write to {}, and will keep trying", name, destination, cause);
         }

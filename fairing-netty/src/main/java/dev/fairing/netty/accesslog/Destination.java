@@ -30,11 +30,4 @@ interface Destination extends Closeable {
             }
         };
     }
-
-    /** The destination took the bytes but cannot tell whether they arrived, so trying again might repeat them. */
-    final class UnconfirmedWrite extends IOException {
-        UnconfirmedWrite(String message) {
-            super(message);
-        }
-    }
 }

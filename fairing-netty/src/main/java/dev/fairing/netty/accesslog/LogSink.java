@@ -21,4 +21,12 @@ public interface LogSink extends Closeable {
     /** Called once, after the last write. */
     @Override
     default void close() throws IOException {}
+
+    /** The sink took bytes that may not have arrived. They count as dropped, as trying again might repeat them. */
+    final class UnconfirmedWrite extends IOException {
+        /** The message says why, for the log's health check. */
+        public UnconfirmedWrite(String message) {
+            super(message);
+        }
+    }
 }

@@ -29,7 +29,8 @@ final class StandardOutput implements Destination {
         lines.position(end);
         // This also flushes. The flag never clears, and says nothing of the cause or of how much was written.
         if (out.checkError()) {
-            throw new UnconfirmedWrite("System.out has reported an error, such as a closed pipe or a full disk");
+            throw new LogSink.UnconfirmedWrite(
+                    "System.out has reported an error, such as a closed pipe or a full disk");
         }
     }
 

@@ -23,6 +23,7 @@ final class RelayWorkers implements Workers {
     private static final Logger LOG = LoggerFactory.getLogger(RelayWorkers.class);
 
     private final String name;
+    private final int minThreads;
     private final int maxThreads;
     private final long maxJobs;
     private final long keepAliveNanos;
@@ -39,8 +40,9 @@ final class RelayWorkers implements Workers {
     private int created;
     private volatile boolean stopped;
 
-    RelayWorkers(String name, int maxThreads, int maxQueued, Duration keepAlive) {
+    RelayWorkers(String name, int minThreads, int maxThreads, int maxQueued, Duration keepAlive) {
         this.name = name;
+        this.minThreads = minThreads;
         this.maxThreads = maxThreads;
         // It never has to grow, which would fail while the heap is full.
         this.idle = new ArrayDeque<>(Math.min(maxThreads, 1 << 16));
@@ -250,16 +252,16 @@ final class RelayWorkers implements Workers {
                 if ((left <= 0 || stopped) && retire()) {
                     return false;
                 }
-                LockSupport.parkNanos(this, left <= 0 ? keepAliveNanos : left);
+                LockSupport.parkNanos(this, left <= 0 ? Math.max(keepAliveNanos, 1_000_000_000) : left);
                 Thread.interrupted();
             }
             return true;
         }
 
-        /** Fails if this worker has just been chosen to wake. */
+        /** Fails if this worker has just been chosen to wake, or is one of the fewest that stay. */
         private boolean retire() {
             synchronized (lock) {
-                boolean unwanted = idle.removeLastOccurrence(this);
+                boolean unwanted = (stopped || all.size() > minThreads) && idle.removeLastOccurrence(this);
                 if (unwanted) {
                     all.remove(this);
                     lock.notifyAll();

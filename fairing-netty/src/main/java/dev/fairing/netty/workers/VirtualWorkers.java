@@ -1,20 +1,24 @@
 package dev.fairing.netty.workers;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** A virtual thread for each job, with a bound on how many run. Fairing is built for JDK 17, hence the reflection. */
 final class VirtualWorkers implements Workers {
     private final ExecutorService threads;
-    private final AtomicInteger running = new AtomicInteger();
-    private final int maxJobs;
+    private final int maxRunning;
+    private final int maxQueued;
+    private final Queue<Runnable> waiting = new ArrayDeque<>();
+    private int running;
 
-    VirtualWorkers(int maxJobs) {
-        this.maxJobs = maxJobs;
+    VirtualWorkers(int maxRunning, int maxQueued) {
+        this.maxRunning = maxRunning;
+        this.maxQueued = maxQueued;
         try {
             threads = (ExecutorService)
                     Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
@@ -28,16 +32,22 @@ final class VirtualWorkers implements Workers {
 
     @Override
     public boolean offer(Runnable job) {
-        if (running.getAndUpdate(count -> count < maxJobs ? count + 1 : count) >= maxJobs) {
-            return false;
-        }
-        return start(job);
+        return take(job, maxQueued);
     }
 
     @Override
     public void execute(Runnable job) {
-        running.incrementAndGet();
-        start(job);
+        take(job, Integer.MAX_VALUE);
+    }
+
+    private boolean take(Runnable job, int longestQueue) {
+        synchronized (this) {
+            if (running >= maxRunning) {
+                return waiting.size() < longestQueue && waiting.add(job);
+            }
+            running++;
+        }
+        return start(job);
     }
 
     private boolean start(Runnable job) {
@@ -46,13 +56,27 @@ final class VirtualWorkers implements Workers {
                 try {
                     job.run();
                 } finally {
-                    running.decrementAndGet();
+                    startNext();
                 }
             });
             return true;
         } catch (RejectedExecutionException stopped) {
-            running.decrementAndGet();
+            synchronized (this) {
+                running--;
+            }
             return false;
+        }
+    }
+
+    /** The job that has ended leaves its place to the one that has waited longest. */
+    private void startNext() {
+        Runnable next;
+        synchronized (this) {
+            next = waiting.poll();
+            running -= next == null ? 1 : 0;
+        }
+        if (next != null) {
+            start(next);
         }
     }
 
@@ -60,8 +84,8 @@ final class VirtualWorkers implements Workers {
     public void wake() {}
 
     @Override
-    public int busy() {
-        return running.get();
+    public synchronized int busy() {
+        return running;
     }
 
     @Override
@@ -71,12 +95,12 @@ final class VirtualWorkers implements Workers {
 
     @Override
     public int limit() {
-        return maxJobs;
+        return maxRunning;
     }
 
     @Override
-    public int queued() {
-        return 0;
+    public synchronized int queued() {
+        return waiting.size();
     }
 
     @Override

@@ -10,16 +10,21 @@ public interface Workers {
      * @param maxQueued how many jobs may wait while all threads are busy
      */
     static Workers relay(String name, int maxThreads, int maxQueued) {
-        return new RelayWorkers(name, maxThreads, maxQueued, Duration.ofMinutes(1));
+        return relay(name, 0, maxThreads, maxQueued, Duration.ofMinutes(1));
+    }
+
+    /** The same, where a thread ends after {@code idleTimeout} without a job, unless only {@code minThreads} are left. */
+    static Workers relay(String name, int minThreads, int maxThreads, int maxQueued, Duration idleTimeout) {
+        return new RelayWorkers(name, minThreads, maxThreads, maxQueued, idleTimeout);
     }
 
     /**
-     * A virtual thread for each job, so that those which would have queued run too.
+     * A virtual thread for each job, of which {@code maxThreads} run at once.
      *
      * @throws IllegalStateException before JDK 21
      */
     static Workers virtual(int maxThreads, int maxQueued) {
-        return new VirtualWorkers((int) Math.min(Integer.MAX_VALUE, (long) maxThreads + maxQueued));
+        return new VirtualWorkers(maxThreads, maxQueued);
     }
 
     /** Takes a job unless the limit is reached. It may not start until {@link #wake}. */
@@ -28,7 +33,7 @@ public interface Workers {
     /** Sees to it that all jobs offered so far will start. */
     void wake();
 
-    /** Starts a job whatever the limit, as it belongs to a request that was admitted. */
+    /** Takes a job whatever the length of the queue, as it belongs to a request that was admitted. */
     void execute(Runnable job);
 
     /** Jobs that are running. */

@@ -43,7 +43,7 @@ class RelayWorkersTest {
 
     @Test
     void everyJobOfManyProducersRunsOnceWhileThreadsComeAndGo() throws Exception {
-        workers = new RelayWorkers("test", 8, 64, Duration.ofNanos(50_000));
+        workers = new RelayWorkers("test", 0, 8, 64, Duration.ofNanos(50_000));
         int each = 25_000;
         AtomicIntegerArray runs = new AtomicIntegerArray(4 * each);
         AtomicInteger running = new AtomicInteger();

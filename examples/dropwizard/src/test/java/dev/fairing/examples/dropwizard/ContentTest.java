@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairing.assets.Assets;
 import dev.fairing.assets.AssetsResource;
 import dev.fairing.content.Compression;
-import dev.fairing.dropwizard.lanes.Service;
 import dev.fairing.testkit.AssetsContract;
 import dev.fairing.testkit.CompressionContract;
 import dev.fairing.testkit.RawClient;
