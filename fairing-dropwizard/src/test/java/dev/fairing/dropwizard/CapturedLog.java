@@ -10,10 +10,14 @@ import org.slf4j.LoggerFactory;
 
 /** The warnings of one logger. Dropwizard resets Logback as a service starts, so this is attached from its set-up. */
 final class CapturedLog implements Consumer<Environment> {
-    private final Class<?> source;
+    private final String source;
     private final ListAppender<ILoggingEvent> events = new ListAppender<>();
 
     CapturedLog(Class<?> source) {
+        this(source.getName());
+    }
+
+    CapturedLog(String source) {
         this.source = source;
         events.list = new CopyOnWriteArrayList<>();
     }

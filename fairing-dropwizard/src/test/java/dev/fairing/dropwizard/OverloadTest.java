@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
-import dev.fairing.netty.HttpServer;
 import dev.fairing.testkit.RawClient;
 import io.dropwizard.core.setup.Environment;
 import java.io.IOException;
@@ -79,7 +78,7 @@ class OverloadTest extends ServiceTest {
     @ParameterizedTest
     @CsvSource({"/held, %s", "/held;bridged, %s", "/held;bridged, %s %reqCookie{a}"})
     void aShedRequestIsCountedLoggedAndWarnedOfOnEveryLane(String target, String pattern) throws IOException {
-        CapturedLog log = new CapturedLog(HttpServer.class);
+        CapturedLog log = new CapturedLog("dev.fairing.netty.HttpServer");
         String yaml = yamlWith("server", "maxThreads: 8\nmetricPrefix: web")
                 .replace("#connector", "limits: {maxQueuedRequests: 2}")
                 .replace("#appender", "logFormat: '" + pattern + "'");

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpLimits {
     /** The period over which {@link #maxResets} counts. */
-    static final int RESET_WINDOW_SECONDS = 30;
+    public static final int RESET_WINDOW_SECONDS = 30;
 
     /** In bytes; past it the answer is 414. In HTTP/2 it holds for the path and query. */
     public int maxRequestLine = 8 * 1024;
@@ -49,7 +49,7 @@ public final class HttpLimits {
     public @Nullable Duration writeTimeout;
 
     /** The limits as a server reads them. */
-    record Fixed(
+    public record Fixed(
             int maxRequestLine,
             int maxHeaders,
             int maxConnections,
@@ -62,12 +62,12 @@ public final class HttpLimits {
             long bodyNanos,
             long minBodyRate,
             long writeNanos) {
-        long shortestNanos() {
+        public long shortestNanos() {
             return Math.min(Math.min(idleNanos, headerNanos), Math.min(bodyNanos, writeNanos));
         }
     }
 
-    Fixed fixed() {
+    public Fixed fixed() {
         return new Fixed(
                 maxRequestLine,
                 maxHeaders,

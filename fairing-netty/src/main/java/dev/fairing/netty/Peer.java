@@ -17,13 +17,13 @@ public final class Peer {
     private final @Nullable ProxiedTls proxiedTls;
 
     /** How long the connection may have no request. */
-    volatile long idleNanos;
+    public volatile long idleNanos;
 
     // Only the event loop writes these. They are statistics, so a reader may see an older value.
-    long requests;
-    long replies;
+    public long requests;
+    public long replies;
 
-    Peer(
+    public Peer(
             Channel socket,
             InetSocketAddress remote,
             InetSocketAddress local,

@@ -16,7 +16,7 @@ public record ProxiedTls(@Nullable String cipher) {
     private static final byte CIPHER_FIELD = 0x23;
 
     /** Null unless the header says that the client has used TLS. */
-    static @Nullable ProxiedTls of(HAProxyMessage header) {
+    public static @Nullable ProxiedTls of(HAProxyMessage header) {
         for (HAProxyTLV field : header.tlvs()) {
             if (field instanceof HAProxySSLTLV tls && tls.client() != 0) {
                 return new ProxiedTls(tls.encapsulatedTLVs().stream()

@@ -17,11 +17,11 @@ import org.slf4j.LoggerFactory;
  * Event loops that outlive an {@link Error}. Netty's own end for good if the heap is full for a moment, and their
  * connections are then never served again.
  */
-final class SturdyLoops extends MultiThreadIoEventLoopGroup {
+public final class SturdyLoops extends MultiThreadIoEventLoopGroup {
     private static final Logger LOG = LoggerFactory.getLogger(SturdyLoops.class);
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-    SturdyLoops(int threads, String name, boolean daemon, IoHandlerFactory sockets) {
+    public SturdyLoops(int threads, String name, boolean daemon, IoHandlerFactory sockets) {
         super(threads, new DefaultThreadFactory(name, daemon), sockets);
     }
 
@@ -43,7 +43,7 @@ final class SturdyLoops extends MultiThreadIoEventLoopGroup {
     }
 
     /** Repeats a task on a loop. Unlike Netty's own repeating tasks, it runs again after it has thrown. */
-    static ScheduledFuture<?> repeat(EventExecutor loop, long millis, Runnable task) {
+    public static ScheduledFuture<?> repeat(EventExecutor loop, long millis, Runnable task) {
         Runnable guarded = () -> {
             try {
                 task.run();

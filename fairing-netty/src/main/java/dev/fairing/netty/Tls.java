@@ -86,12 +86,12 @@ public final class Tls {
         return asksClients;
     }
 
-    SSLEngine newEngine() {
+    public SSLEngine newEngine() {
         return engines.get();
     }
 
     /** From now on, new connections follow changes of the files. */
-    void watch() {
+    public void watch() {
         if (engines instanceof RenewedKeys keys) {
             keys.watch();
         }

@@ -1,11 +1,7 @@
 package dev.fairing.netty;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
-import dev.fairing.shaded.io.netty.bootstrap.ServerBootstrap;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
-import dev.fairing.shaded.io.netty.channel.ChannelInboundHandlerAdapter;
 import dev.fairing.shaded.io.netty.channel.ChannelOption;
 import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
 import dev.fairing.shaded.io.netty.channel.epoll.Epoll;
@@ -38,21 +34,6 @@ public final class Transport {
 
     public static EventLoopGroup loops(int threads, String name, boolean daemon) {
         return new SturdyLoops(threads, name, daemon, EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
-    }
-
-    /** Loads much of what a server will need, for a caller that has a thread to spare while it prepares something else. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public static void preload() {
-        RequestDecoder.rehearse(new HttpLimits().fixed());
-        EventLoopGroup loop = loops(1, "fairing-preload", true);
-        // The socket is never bound.
-        new ServerBootstrap()
-                .group(loop)
-                .channel(server())
-                .childHandler(new ChannelInboundHandlerAdapter())
-                .register()
-                .awaitUninterruptibly();
-        loop.shutdownGracefully(0, 0, SECONDS).awaitUninterruptibly();
     }
 
     /** Repeats a task on a loop until it is cancelled, even after the task has thrown. */
@@ -89,7 +70,7 @@ public final class Transport {
         return tls.asksClients();
     }
 
-    static ChannelOption<Boolean> reusePort() {
+    public static ChannelOption<Boolean> reusePort() {
         return EPOLL ? UnixChannelOption.SO_REUSEPORT : NioChannelOption.of(StandardSocketOptions.SO_REUSEPORT);
     }
 }

@@ -2,7 +2,7 @@ package dev.fairing.standalone;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import dev.fairing.standalone.request.RequestState;
 import jakarta.annotation.Priority;
 import jakarta.ws.rs.container.ContainerRequestContext;

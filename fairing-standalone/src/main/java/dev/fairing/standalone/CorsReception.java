@@ -2,9 +2,9 @@ package dev.fairing.standalone;
 
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.RouteName;
-import dev.fairing.netty.Reception;
-import dev.fairing.netty.Visit;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.Reception;
+import dev.fairing.netty.request.Visit;
+import dev.fairing.netty.request.WireExchange;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;

@@ -4,10 +4,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.fairing.core.engine.Engine;
 import dev.fairing.core.exchange.ExchangeListener;
-import dev.fairing.netty.HttpServer;
-import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.accesslog.AccessLog;
 import dev.fairing.netty.accesslog.AccessLogOptions;
+import dev.fairing.netty.server.HttpServer;
+import dev.fairing.netty.server.HttpSettings;
 import dev.fairing.netty.vitals.Vitals;
 import dev.fairing.netty.workers.Workers;
 import dev.fairing.standalone.application.ApplicationHost;

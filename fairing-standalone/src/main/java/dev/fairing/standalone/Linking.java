@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairing.netty.Transport;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import dev.fairing.shaded.io.netty.util.NetUtil;
 import dev.fairing.standalone.application.ApplicationHost;
 import dev.fairing.standalone.application.RolePolicy;

@@ -2,7 +2,7 @@ package dev.fairing.standalone;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fairing.netty.Reception;
+import dev.fairing.netty.request.Reception;
 import dev.fairing.standalone.reception.Forwarding;
 import dev.fairing.standalone.reception.RequestIds;
 import java.util.ArrayList;

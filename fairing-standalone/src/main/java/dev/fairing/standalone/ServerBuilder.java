@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fairing.netty.HttpLimits;
-import dev.fairing.netty.HttpSettings;
 import dev.fairing.netty.Tls;
-import dev.fairing.netty.Transport;
 import dev.fairing.netty.accesslog.AccessLogOptions;
+import dev.fairing.netty.server.HttpServer;
+import dev.fairing.netty.server.HttpSettings;
 import dev.fairing.standalone.reception.Forwarding;
 import dev.fairing.standalone.reception.Networks;
 import dev.fairing.standalone.request.BodyLimits;
@@ -503,7 +503,7 @@ public final class ServerBuilder {
         StopSignal signal = StopSignal.listen(shutdownGracePeriod);
         try {
             Linking linking = new Linking(this);
-            HeadStart.inBackground(Transport::preload);
+            HeadStart.inBackground(HttpServer::preload);
             FairingServer server = new FairingServer(this, linking.application(), linking.admin(), signal);
             signal.started(server::close);
             return server;

@@ -2,7 +2,7 @@ package dev.fairing.standalone;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fairing.netty.Reception;
+import dev.fairing.netty.request.Reception;
 import dev.fairing.standalone.reception.ServerSpans;
 import io.opentelemetry.api.GlobalOpenTelemetry;
 import io.opentelemetry.api.OpenTelemetry;

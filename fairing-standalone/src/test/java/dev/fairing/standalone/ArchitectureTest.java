@@ -67,4 +67,9 @@ class ArchitectureTest {
                 .beFreeOfCycles()
                 .check(CODE);
     }
+
+    @Test
+    void soDoThoseOfTheTransport() {
+        slices().matching("dev.fairing.netty.(*)..").should().beFreeOfCycles().check(CODE);
+    }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fairing.netty.Peer;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.util.AttributeKey;
 import java.time.Duration;

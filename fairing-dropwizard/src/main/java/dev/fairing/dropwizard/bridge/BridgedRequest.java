@@ -1,7 +1,7 @@
 package dev.fairing.dropwizard.bridge;
 
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpFields;

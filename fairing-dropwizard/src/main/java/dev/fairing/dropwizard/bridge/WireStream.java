@@ -3,8 +3,8 @@ package dev.fairing.dropwizard.bridge;
 import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.exchange.ResponseHead;
-import dev.fairing.netty.BodyOutput;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.BodyOutput;
+import dev.fairing.netty.request.WireExchange;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import dev.fairing.dropwizard.direct.DirectLane;
 import dev.fairing.dropwizard.lanes.Service;
 import dev.fairing.dropwizard.lanes.ServletChain;
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.eclipse.jetty.server.Connector;

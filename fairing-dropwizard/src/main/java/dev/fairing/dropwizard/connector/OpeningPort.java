@@ -1,6 +1,6 @@
 package dev.fairing.dropwizard.connector;
 
-import dev.fairing.netty.HttpServer;
+import dev.fairing.netty.server.HttpServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

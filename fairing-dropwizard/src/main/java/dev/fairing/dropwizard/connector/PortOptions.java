@@ -1,7 +1,7 @@
 package dev.fairing.dropwizard.connector;
 
 import dev.fairing.netty.HttpLimits;
-import dev.fairing.netty.HttpSettings;
+import dev.fairing.netty.server.HttpSettings;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;

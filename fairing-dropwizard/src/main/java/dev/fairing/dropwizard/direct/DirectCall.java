@@ -12,7 +12,7 @@ import dev.fairing.dropwizard.lanes.Lanes;
 import dev.fairing.dropwizard.lanes.Target;
 import dev.fairing.dropwizard.servlet.DirectAccess;
 import dev.fairing.dropwizard.servlet.ServletExchange;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import java.io.InputStream;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;

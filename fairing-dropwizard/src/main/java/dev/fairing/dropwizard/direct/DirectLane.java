@@ -7,7 +7,7 @@ import dev.fairing.dropwizard.lanes.LaneRules;
 import dev.fairing.dropwizard.lanes.Lanes;
 import dev.fairing.dropwizard.lanes.Service;
 import dev.fairing.dropwizard.lanes.ServletChain;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
 import java.util.function.Supplier;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;

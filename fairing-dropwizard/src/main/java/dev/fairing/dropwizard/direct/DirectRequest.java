@@ -6,7 +6,7 @@ import dev.fairing.dropwizard.bridge.WireStream;
 import dev.fairing.dropwizard.lanes.LaneRules;
 import dev.fairing.dropwizard.lanes.PlainUris;
 import dev.fairing.dropwizard.servlet.DirectAccess;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import java.net.URI;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;

@@ -1,5 +1,7 @@
 package dev.fairing.dropwizard.jersey;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Suspension;
 import jakarta.ws.rs.core.Response;
@@ -41,7 +43,10 @@ final class JerseySuspension extends Suspension implements AsyncContext {
                             resume(response);
                         }
                     } catch (Throwable failure) {
-                        resume(failure instanceof MappableException wrapper ? wrapper.getCause() : failure);
+                        resume(
+                                failure instanceof MappableException wrapper
+                                        ? requireNonNull(wrapper.getCause())
+                                        : failure);
                     }
                 }));
     }

@@ -3,7 +3,7 @@ package dev.fairing.dropwizard.lanes;
 import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.jersey.Lookup;
 import dev.fairing.dropwizard.jersey.Obstacle;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import jakarta.servlet.DispatcherType;
 import java.net.URI;
 import java.util.ArrayList;

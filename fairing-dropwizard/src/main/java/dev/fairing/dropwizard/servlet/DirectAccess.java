@@ -5,7 +5,7 @@ import dev.fairing.core.exchange.StoredBody;
 import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.lanes.Lane;
 import dev.fairing.dropwizard.lanes.Target;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.WireExchange;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

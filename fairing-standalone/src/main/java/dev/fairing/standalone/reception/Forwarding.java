@@ -2,9 +2,9 @@ package dev.fairing.standalone.reception;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fairing.netty.Reception;
-import dev.fairing.netty.Visit;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.Reception;
+import dev.fairing.netty.request.Visit;
+import dev.fairing.netty.request.WireExchange;
 import dev.fairing.shaded.io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.fairing.standalone.reception;
 
-import dev.fairing.netty.Reception;
-import dev.fairing.netty.Visit;
-import dev.fairing.netty.WireExchange;
+import dev.fairing.netty.request.Reception;
+import dev.fairing.netty.request.Visit;
+import dev.fairing.netty.request.WireExchange;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 

@@ -1,0 +1,2 @@
+/** The threads on which resources may block. */
+package dev.fairing.netty.workers;
