@@ -38,7 +38,7 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
         }
     }
 
-    /** It is worked out once, and not at all while Fairing is switched off. */
+    /** It is worked out once, when it is first needed. */
     private static final class Libraries {
         static final Optional<String> OBJECTION = Versions.objection(
                 List.of("dev.fairing.dropwizard.Installation", "dev.fairing.dropwizard.FairingHttpsConnectorFactory"));
@@ -81,7 +81,9 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
                     .warn("Stock Dropwizard serves every request, as {}", Libraries.OBJECTION.orElseThrow());
         } else if (!TrialCopy.isOne()) {
             LoggerFactory.getLogger(FairingBundle.class).info("Fairing is off, as -D{} is false", ENABLED);
-            Installation.onlyWatch(environment);
+            if (Libraries.OBJECTION.isEmpty()) {
+                Installation.onlyWatch(environment);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.fairing.dropwizard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fairing.dropwizard.Play.Step;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,6 +18,8 @@ import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Performs seeded {@link Play}s on stock Dropwizard, with the bundle and on the connector, and compares the whole life of
@@ -43,19 +46,34 @@ class LifeCycleTest {
         assertThat(failed).as("the seeds that failed").isEmpty();
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"SHORT_CUT", "BRIDGED", "IN_FILTER"})
+    void theBodyTheNextRequestAndAStopAllWaitForWorkAfterTheReply(Play.Stage stage, @TempDir Path folder)
+            throws Exception {
+        Play play =
+                new Play(stage, List.of(Step.REPLY, Step.WORK, Step.READ_ALL), 300_000, false, 2, Play.Client.WAITS);
+
+        compare("fixed", List.of(play.with(Play.Client.PIPELINES), play), folder);
+    }
+
     private static void round(long seed, Path folder) throws Exception {
-        Set<Thread> before = Thread.getAllStackTraces().keySet();
         Random random = new Random(seed);
         List<Play> plays = new ArrayList<>(
                 Stream.generate(() -> Play.draw(random)).limit(Effort.of(400)).toList());
         plays.add(Play.draw(random).with(Play.Client.WAITS));
+        compare("seed " + seed, plays, folder);
+    }
+
+    /** The service stops during the last play. */
+    private static void compare(String name, List<Play> plays, Path folder) throws Exception {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
         List<String> stock = outcomes(Way.STOCK, plays, folder);
         SoftAssertions all = new SoftAssertions();
         for (Way way : List.of(Way.BUNDLE, Way.CONNECTOR)) {
             List<String> outcomes = outcomes(way, plays, folder);
             for (int i = 0; i < plays.size(); i++) {
                 all.assertThat(outcomes.get(i))
-                        .as("seed %d, %s, %s", seed, way, plays.get(i))
+                        .as("%s, %s, %s", name, way, plays.get(i))
                         .isEqualTo(stock.get(i));
             }
         }

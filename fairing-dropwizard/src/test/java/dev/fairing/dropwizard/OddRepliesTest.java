@@ -147,6 +147,19 @@ class OddRepliesTest extends ServiceTest {
         }
     }
 
+    @Test
+    void trailersAndHintsPassOnHttp2() throws Exception {
+        RunningService service = start(Way.CONNECTOR, yamlWith("connector", "http2: true"), OddRepliesTest::setUp);
+        try (Http2Client client = new Http2Client(service.port())) {
+            for (String path : List.of("/trailers/a", "/servlet/trailers")) {
+                Http2Client.Stream stream =
+                        client.open("POST " + path, false).send("hi", false).sendTrailer("x-sum", "7");
+                assertThat(stream.reply() + " " + stream.header("x-echo")).isEqualTo("200 hi trailers 7");
+            }
+            assertThat(client.call("GET /hints/a", null)).isEqualTo("103 200 page");
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void earlyHintsComeBeforeTheReply(Way way) {

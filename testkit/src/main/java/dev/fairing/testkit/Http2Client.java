@@ -32,6 +32,7 @@ import dev.fairing.shaded.io.netty.util.ReferenceCountUtil;
 import java.net.InetAddress;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -120,7 +121,7 @@ public final class Http2Client implements AutoCloseable {
     }
 
     public final class Stream {
-        /** A status, a piece of the body after "data ", "end", or "reset" and a code. */
+        /** A status, a piece of the body after "data ", " trailers", "end", or "reset" and a code. */
         public final BlockingQueue<String> events = new LinkedBlockingQueue<>();
 
         private final Map<String, String> headers = new ConcurrentHashMap<>();
@@ -136,7 +137,7 @@ public final class Http2Client implements AutoCloseable {
                                         .forEach(header -> headers.put(
                                                 header.getKey().toString(),
                                                 header.getValue().toString()));
-                                events.add(head.headers().status().toString());
+                                events.add(Objects.toString(head.headers().status(), " trailers"));
                             } else if (frame instanceof Http2DataFrame data
                                     && data.content().isReadable()) {
                                 events.add("data " + data.content().toString(ISO_8859_1));
@@ -163,6 +164,11 @@ public final class Http2Client implements AutoCloseable {
 
         public Stream send(String data, boolean last) {
             channel.writeAndFlush(new DefaultHttp2DataFrame(Unpooled.copiedBuffer(data, ISO_8859_1), last));
+            return this;
+        }
+
+        public Stream sendTrailer(String name, String value) {
+            channel.writeAndFlush(new DefaultHttp2HeadersFrame(new DefaultHttp2Headers(false).add(name, value), true));
             return this;
         }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.netty.request.BodyOutput;
 import dev.fairing.netty.request.WireExchange;
+import dev.fairing.shaded.io.netty.util.concurrent.FastThreadLocalThread;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -165,9 +166,10 @@ public class WireStream implements HttpStream {
         }
     }
 
-    /** An event loop that is in the application's code would wait for itself if the write were left pending. */
+    /** An event loop of Fairing's that is in the application's code would wait for itself if the write were left pending. */
     private boolean mustFinish() {
-        return wire.mayBlock() ? Thread.currentThread().isInterrupted() : !inCallback;
+        Thread thread = Thread.currentThread();
+        return thread instanceof FastThreadLocalThread ? !inCallback : thread.isInterrupted();
     }
 
     /** Sends a head, and returns whether the write is done with that. */

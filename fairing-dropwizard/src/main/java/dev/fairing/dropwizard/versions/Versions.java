@@ -37,7 +37,11 @@ public final class Versions {
      */
     public static Optional<String> objection(List<String> roots) {
         Supplier<Optional<String>> check = () -> new Links(Versions.class.getClassLoader()).firstBroken(roots);
-        return objection(JETTY, Jetty.VERSION, check).or(() -> objection(JERSEY, Version.getVersion(), check));
+        try {
+            return objection(JETTY, Jetty.VERSION, check).or(() -> objection(JERSEY, Version.getVersion(), check));
+        } catch (LinkageError | RuntimeException unknown) {
+            return Optional.of("the versions of Jetty and Jersey cannot be checked: " + unknown);
+        }
     }
 
     /** A jar that bundles its libraries may have lost their versions. The check of the links then decides alone. */

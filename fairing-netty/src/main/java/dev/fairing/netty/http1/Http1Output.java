@@ -69,9 +69,11 @@ final class Http1Output extends ReplyOutput {
     private ByteBuf encode(ResponseHead head, int room, boolean whole) {
         RequestHead request = exchange.request;
         String asked = head.header("Connection");
+        // After a success the handler may still read the body, which a client that is told to close might stop sending.
+        boolean refuses = head.status() >= 300;
         reusable = request.keepAlive
                 && connection.staysOpen()
-                && (exchange.input == null || exchange.input.leavesConnectionUsable(whole))
+                && (exchange.input == null || exchange.input.leavesConnectionUsable(whole && refuses))
                 && !endsByClosing()
                 && (asked == null || !asked.toLowerCase(Locale.ROOT).contains("close"));
         return connection.loop.heads.encode(

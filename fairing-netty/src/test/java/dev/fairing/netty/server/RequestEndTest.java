@@ -78,6 +78,18 @@ class RequestEndTest {
     }
 
     @Test
+    void anEarlySuccessDoesNotTellTheClientOfALargeUploadToClose() throws Exception {
+        try (RawClient client = new RawClient(start())) {
+            client.send(RawClient.request("POST /early", null, "Content-Length: 3000000"));
+            assertThat(client.read().header("Connection")).isNull();
+            mayGoOn.release();
+            client.send("b".repeat(3_000_000));
+
+            assertThat(journal.take()).isEqualTo("read 3000000");
+        }
+    }
+
+    @Test
     void onHttp2AStopWaitsForAHandlerThatHasReplied() throws Exception {
         try (Http2Client client = new Http2Client(start())) {
             Http2Client.Stream upload = client.open("POST /early", false);
