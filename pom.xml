@@ -503,9 +503,10 @@
                   <include>dev.fairing.tokens</include>
                 </includes>
                 <includeExclusively>true</includeExclusively>
-                <!-- Classes of 0.1.0 extend these libraries, which have moved since. None of them is in the API. -->
+                <!-- Classes of earlier releases extend these, which have moved since. None of them is in the API. -->
                 <ignoreMissingClassesByRegularExpressions>
                   <ignoreMissingClassesByRegularExpression>io\.(netty|lettuce)\..*</ignoreMissingClassesByRegularExpression>
+                  <ignoreMissingClassesByRegularExpression>dev\.fairing\.(core|netty)\..*</ignoreMissingClassesByRegularExpression>
                 </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

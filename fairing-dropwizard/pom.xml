@@ -148,27 +148,32 @@
   <profiles>
     <profile>
       <!-- For bin/check-versions. The first import that names a library decides its version. -->
-      <id>newest</id>
+      <id>versions</id>
+      <activation>
+        <property>
+          <name>with.jetty</name>
+        </property>
+      </activation>
       <dependencyManagement>
         <dependencies>
           <dependency>
             <groupId>org.eclipse.jetty</groupId>
             <artifactId>jetty-bom</artifactId>
-            <version>12.1.15</version>
+            <version>${with.jetty}</version>
             <type>pom</type>
             <scope>import</scope>
           </dependency>
           <dependency>
             <groupId>org.eclipse.jetty.ee10</groupId>
             <artifactId>jetty-ee10-bom</artifactId>
-            <version>12.1.15</version>
+            <version>${with.jetty}</version>
             <type>pom</type>
             <scope>import</scope>
           </dependency>
           <dependency>
             <groupId>org.glassfish.jersey</groupId>
             <artifactId>jersey-bom</artifactId>
-            <version>3.1.12</version>
+            <version>${with.jersey}</version>
             <type>pom</type>
             <scope>import</scope>
           </dependency>

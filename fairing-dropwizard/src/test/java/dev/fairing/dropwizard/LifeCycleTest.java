@@ -60,7 +60,12 @@ class LifeCycleTest {
         Random random = new Random(seed);
         List<Play> plays = new ArrayList<>(
                 Stream.generate(() -> Play.draw(random)).limit(Effort.of(400)).toList());
-        plays.add(Play.draw(random).with(Play.Client.WAITS));
+        // During a stop Jetty ends a body by closing, so that a reply that fails looks whole to its client.
+        plays.add(Stream.generate(() -> Play.draw(random))
+                .filter(play -> !play.steps().contains(Step.FAIL))
+                .findFirst()
+                .orElseThrow()
+                .with(Play.Client.WAITS));
         compare("seed " + seed, plays, folder);
     }
 

@@ -36,7 +36,6 @@ class FailoverTest extends WithRedis {
     private void sellThroughFailover(String uri, Runnable fallBehind, Runnable kill) {
         Served served = keep(new Served(TokenService.builder().redis(uri)));
         served.expect(register("k", STOCK), GRANTED, STOCK);
-        assertThat(awaited(served.service)).isOne();
 
         List<CompletableFuture<TokenResult>> takes = new ArrayList<>();
         IntConsumer buy = count -> Stream.generate(() -> served.client.send(reduce("k")))

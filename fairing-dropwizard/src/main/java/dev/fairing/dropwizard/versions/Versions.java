@@ -25,7 +25,7 @@ public final class Versions {
         }
     }
 
-    static final Tested JETTY = new Tested("Jetty", "12.1", 1, 15);
+    static final Tested JETTY = new Tested("Jetty", "12.1", 9, 15);
     static final Tested JERSEY = new Tested("Jersey", "3.1", 11, 12);
 
     private Versions() {}

@@ -24,7 +24,7 @@ class VersionsTest {
         "12.1.9,true,true",
         "12.1.99,true,false",
         "unknown,true,false",
-        "12.1.0,false,false",
+        "12.1.8,false,false",
         "12.0.30,false,false",
         "12.2.0,false,false",
         "13.1.5.beta1,false,false"
