@@ -125,10 +125,12 @@ class OddRepliesTest extends ServiceTest {
         RunningService service = start(way, YAML, withPage);
         for (String lane : LANES) {
             for (int size : List.of(10, 10_000)) {
-                assertThat(service.get(lane + "?name=Content-Length&value=3&size=" + size)
-                                .status())
-                        .as("%s with %d bytes", lane, size)
-                        .isEqualTo(500);
+                try (RawClient client = service.sendOnEach(lane + "?name=Content-Length&value=3&size=" + size, 1)
+                        .get(0)) {
+                    assertThat(client.readHead().status())
+                            .as("%s with %d bytes", lane, size)
+                            .isEqualTo(500);
+                }
             }
         }
     }

@@ -4,7 +4,6 @@ import jakarta.ws.rs.ext.ParamConverter;
 import jakarta.ws.rs.ext.ParamConverterProvider;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.glassfish.jersey.internal.inject.InjectionManager;
@@ -48,13 +47,28 @@ final class OptionalConverters {
                         .getClass()
                         .getName()
                         .startsWith(SEARCHING)) {
-            Providers.getProviders(injections, ParamConverterProvider.class).stream()
-                    .map(each -> each.getConverter(
-                            arguments.get(0).rawClass(), arguments.get(0).type(), parameter.getAnnotations()))
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .ifPresent(inner -> Internals.setField(extractor, "paramConverter", new Linked(inner)));
+            // Jersey 3.1.11 searches the first of these lists, and 3.1.12 the second. Where they disagree, Jersey
+            // decides.
+            ParamConverter<?> inner = search(
+                    Providers.getProviders(injections, ParamConverterProvider.class), arguments.get(0), parameter);
+            ParamConverter<?> ofAll = search(
+                    Providers.getAllProviders(injections, ParamConverterProvider.class), arguments.get(0), parameter);
+            if (inner != null && ofAll != null && inner.getClass() == ofAll.getClass()) {
+                Internals.setField(extractor, "paramConverter", new Linked(inner));
+            }
         }
+    }
+
+    private static @Nullable ParamConverter<?> search(
+            Iterable<ParamConverterProvider> providers, ClassTypePair type, Parameter parameter) {
+        for (ParamConverterProvider provider : providers) {
+            ParamConverter<?> converter =
+                    provider.getConverter(type.rawClass(), type.type(), parameter.getAnnotations());
+            if (converter != null) {
+                return converter;
+            }
+        }
+        return null;
     }
 
     private record Linked(ParamConverter<?> inner) implements ParamConverter<Optional<?>> {
