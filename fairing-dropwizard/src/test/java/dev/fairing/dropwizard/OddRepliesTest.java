@@ -124,7 +124,8 @@ class OddRepliesTest extends ServiceTest {
 
         RunningService service = start(way, YAML, withPage);
         for (String lane : LANES) {
-            for (int size : List.of(10, 10_000)) {
+            // Stock answers the larger one with 500 on Jetty 12.1.9, and with 200 on 12.1.15.
+            for (int size : way == Way.STOCK ? List.of(10) : List.of(10, 10_000)) {
                 try (RawClient client = service.sendOnEach(lane + "?name=Content-Length&value=3&size=" + size, 1)
                         .get(0)) {
                     assertThat(client.readHead().status())
