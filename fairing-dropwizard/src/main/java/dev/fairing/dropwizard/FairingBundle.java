@@ -34,7 +34,7 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
         if (Configuration.class.getResource("/io/dropwizard/request/logging/LogbackAccessRequestLogAwareHandler.class")
                 == null) {
             throw new IllegalStateException(
-                    "Fairing needs Dropwizard 5.0.0 or later, and this service has an older one. Upgrade Dropwizard, or remove Fairing.");
+                    "Fairing needs Dropwizard 5.0.2 or later, and this service has an older one. Upgrade Dropwizard, or remove Fairing.");
         }
     }
 

@@ -35,6 +35,7 @@ import java.util.stream.Stream;
 import org.glassfish.hk2.api.ServiceLocator;
 import org.glassfish.jersey.server.ChunkedOutput;
 import org.glassfish.jersey.server.ManagedAsync;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -214,6 +215,36 @@ class AsyncServletTest extends ServiceTest {
             assertThat(client.read().status()).isEqualTo(500);
         }
         assertThat(service.logLines()).singleElement().asString().contains("HTTP/1.1\" 500 ");
+    }
+
+    @Test
+    void aReadThatOutlivesItsRequestFailsAndTakesNothingFromTheNext() throws Exception {
+        RunningService service = start(
+                Way.CONNECTOR,
+                YAML,
+                environment -> filter(environment, "/abandons/*", (request, response, chain) -> {
+                    ServletInputStream in = request.getInputStream();
+                    Thread reader = new Thread(() -> {
+                        try {
+                            seen.add("read " + in.readAllBytes().length);
+                        } catch (IOException over) {
+                            seen.add("failed");
+                        }
+                    });
+                    reader.start();
+                    await().until(() -> reader.getState() == Thread.State.WAITING || !reader.isAlive());
+                    response.getOutputStream().close();
+                }));
+        try (RawClient client = stalledUpload(service, "/abandons/a")) {
+            assertThat(client.read().status()).isEqualTo(200);
+            assertThat(seen.take()).isEqualTo("failed");
+
+            assertThat(client.send("b" + RawClient.request("POST /abandons/b", "next"))
+                            .read()
+                            .status())
+                    .isEqualTo(200);
+            assertThat(seen.take()).isEqualTo("read 4");
+        }
     }
 
     @ParameterizedTest

@@ -267,6 +267,11 @@ public class WireStream implements HttpStream {
         return head;
     }
 
+    /** Whether a write waits for the client. */
+    public final boolean isWriting() {
+        return pending.get() != null;
+    }
+
     /** Tears the reply, and fails a write that waits for the client. */
     public final void abort(Throwable cause) {
         Callback callback = pending.getAndSet(null);

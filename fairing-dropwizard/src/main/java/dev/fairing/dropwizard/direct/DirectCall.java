@@ -288,9 +288,13 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         if (parts != null) {
             parts.close();
         }
+        // A thread that is still in one of those objects must not meet the connection's next request there.
+        boolean inUse = request.failWaiting();
         if (failure == null) {
             request.stream().succeeded();
-            request.release();
+            if (!inUse) {
+                request.release();
+            }
         } else {
             request.stream().failed(failure);
         }

@@ -19,6 +19,7 @@ import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.MetaData;
 import org.eclipse.jetty.http.Trailers;
 import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.io.EofException;
 import org.eclipse.jetty.server.Components;
 import org.eclipse.jetty.server.Context;
 import org.eclipse.jetty.server.HttpChannel;
@@ -226,6 +227,21 @@ final class DirectRequest extends Attributes.Lazy implements Request, LaneRules.
         Runnable task = reader;
         reader = null;
         return task;
+    }
+
+    /** Fails a read or a write that still waits although the application has finished, and returns whether there was one. */
+    boolean failWaiting() {
+        Runnable task = takeReader();
+        if (task == null && (wireStream == null || !wireStream.isWriting())) {
+            return false;
+        }
+        EofException over = new EofException("The request is over");
+        readFailure = over;
+        wireStream().abort(over);
+        if (task != null) {
+            task.run();
+        }
+        return true;
     }
 
     private void wakeReader() {
