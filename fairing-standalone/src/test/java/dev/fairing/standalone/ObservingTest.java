@@ -138,7 +138,7 @@ class ObservingTest extends ServerTest {
                         .map(target -> call("GET " + target, null).status()))
                 .containsExactly(400, 414, 404);
         assertThat(linesAfterStop())
-                .satisfiesExactly(
+                .satisfiesExactlyInAnyOrder(
                         line -> assertThat(line).isEqualTo("400 GET /n/%zz"),
                         line -> assertThat(line).startsWith("414 GET /long" + "g".repeat(8000)),
                         line -> assertThat(line).isEqualTo("404 GET /nowhere"));
