@@ -76,7 +76,8 @@ class RedisFaultsTest extends WithRedis {
     @Test
     void theQueueForARedisThatIsDownIsBounded() throws IOException {
         Redis redis = redis("appendonly yes", "appendfsync always");
-        TokenService tokens = withTen(on(redis.port()));
+        // Netty's leak detection makes so many requests slow on a busy machine.
+        TokenService tokens = withTen(on(redis.port()).deadline(AMPLE.multipliedBy(3)));
         redis.close();
         List<CompletableFuture<TokenResult>> waiting = Stream.generate(() -> tokens.send(query("k")))
                 .limit(Calls.MAX_PENDING)
