@@ -35,12 +35,12 @@ class RedisFaultsTest extends WithRedis {
     void aLostReplyNeverTakesTwice() throws IOException {
         Proxy proxy = keep(new Proxy(redis().port()));
         TokenService tokens = withTen(on(proxy.port()));
-        proxy.dropNextReply();
+        proxy.dropReplyTo("EVALSHA");
         assertThat(expect(tokens, reduce("k").withId("a"), GRANTED, 9).replayed())
                 .isTrue();
         expect(tokens, reduce("k").withId("a"), GRANTED, 9);
 
-        proxy.dropNextReply();
+        proxy.dropReplyTo("EVALSHA");
         expect(tokens, reduce("k"), OUTCOME_UNKNOWN, -1);
         expect(tokens, query("k"), GRANTED, 8);
         assertThat(proxy.dropped()).isEqualTo(2);
@@ -77,7 +77,7 @@ class RedisFaultsTest extends WithRedis {
     void theQueueForARedisThatIsDownIsBounded() throws IOException {
         Redis redis = redis("appendonly yes", "appendfsync always");
         // Netty's leak detection makes so many requests slow on a busy machine.
-        TokenService tokens = withTen(on(redis.port()).deadline(AMPLE.multipliedBy(3)));
+        TokenService tokens = withTen(on(redis.port()).deadline(AMPLE.multipliedBy(2)));
         redis.close();
         List<CompletableFuture<TokenResult>> waiting = Stream.generate(() -> tokens.send(query("k")))
                 .limit(Calls.MAX_PENDING)

@@ -1,5 +1,7 @@
 package dev.fairing.testkit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -9,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** A TCP proxy on loopback that can lose replies, or go silent on the connections that it has. */
 public final class Proxy implements AutoCloseable {
@@ -18,6 +21,7 @@ public final class Proxy implements AutoCloseable {
     private final AtomicInteger accepted = new AtomicInteger();
     private final AtomicInteger dropped = new AtomicInteger();
     private final AtomicBoolean dropNext = new AtomicBoolean();
+    private final AtomicReference<String> awaited = new AtomicReference<>("");
     private volatile boolean refusing;
 
     public Proxy(int target) throws IOException {
@@ -61,6 +65,13 @@ public final class Proxy implements AutoCloseable {
                     dropped.incrementAndGet();
                     return;
                 }
+                String text = awaited.get();
+                if (!replies
+                        && !text.isEmpty()
+                        && new String(buffer, 0, count, ISO_8859_1).contains(text)
+                        && awaited.compareAndSet(text, "")) {
+                    dropNextReply();
+                }
                 if (!stalled.contains(from)) {
                     to.getOutputStream().write(buffer, 0, count);
                 }
@@ -85,6 +96,11 @@ public final class Proxy implements AutoCloseable {
     /** The next bytes from the server are lost, and their connection closes. */
     public void dropNextReply() {
         dropNext.set(true);
+    }
+
+    /** The same, once a client has sent this text. What it sends by itself in between is answered. */
+    public void dropReplyTo(String text) {
+        awaited.set(text);
     }
 
     /** The open connections stay open and carry nothing. New ones work. */
