@@ -1,6 +1,7 @@
 package dev.fairing.testkit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -65,7 +66,7 @@ public final class Proxy implements AutoCloseable {
                     dropped.incrementAndGet();
                     return;
                 }
-                String text = awaited.get();
+                String text = requireNonNull(awaited.get());
                 if (!replies
                         && !text.isEmpty()
                         && new String(buffer, 0, count, ISO_8859_1).contains(text)
