@@ -104,8 +104,13 @@ class StopTest extends ServiceTest {
                     .pollInterval(Duration.ofMillis(20))
                     .untilAsserted(() -> assertThatThrownBy(() -> new RawClient(port).close()));
 
-            RawReply last = client.send(RawClient.request("PUT /text", "last")).read();
-            assertThat(last.summary() + " " + last.header("Connection")).isEqualTo("200 last close");
+            // As on Jetty, the port closes a moment before the open connections hear of the stop.
+            RawReply last;
+            do {
+                last = client.send(RawClient.request("PUT /text", "last")).read();
+                assertThat(last.summary()).isEqualTo("200 last");
+            } while (last.header("Connection") == null && !stopped.isDone());
+            assertThat(last.header("Connection")).isEqualTo("close");
             client.shutdownOutput();
             stopped.get();
         }
