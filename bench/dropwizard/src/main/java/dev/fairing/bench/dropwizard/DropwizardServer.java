@@ -7,6 +7,8 @@ import io.dropwizard.core.Application;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
+import java.security.Security;
+import org.conscrypt.Conscrypt;
 
 /** Dropwizard as it comes. Its request log goes to standard output, which the harness sends to a file. */
 public class DropwizardServer extends Application<Configuration> {
@@ -15,7 +17,10 @@ public class DropwizardServer extends Application<Configuration> {
     }
 
     protected final void serve() throws Exception {
-        serve(Boolean.getBoolean("bench.jsonLog") ? "json-log.yml" : "dropwizard.yml");
+        if (Boolean.getBoolean("bench.conscrypt")) {
+            Security.addProvider(Conscrypt.newProvider());
+        }
+        serve(System.getProperty("bench.yaml", "dropwizard.yml"));
     }
 
     protected final void serve(String configuration) throws Exception {
@@ -32,6 +37,10 @@ public class DropwizardServer extends Application<Configuration> {
     public void run(Configuration configuration, Environment environment) {
         if (Boolean.getBoolean("bench.production")) {
             ProductionRoute.install(environment, Boolean.getBoolean("bench.filters"));
+            String database = System.getProperty(Setup.DATABASE_PROPERTY);
+            if (database != null) {
+                ProductRoutes.install(environment, database);
+            }
         } else {
             Setup.resources(Setup.greeting()).forEach(environment.jersey()::register);
             RealisticRoute.install(environment);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.fairing.bench.resources.Deployment;
 import dev.fairing.bench.resources.Setup;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,6 +54,12 @@ record Call(
                 fields,
                 Map.of("Authorization", "Bearer " + Deployment.TOKEN, "Origin", Deployment.ORIGIN),
                 invalid);
+    }
+
+    Call with(String header, String value) {
+        Map<String, String> all = new HashMap<>(headers);
+        all.put(header, value);
+        return new Call(target, body, fields, Map.copyOf(all), invalid);
     }
 
     String path() {

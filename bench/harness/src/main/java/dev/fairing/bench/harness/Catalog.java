@@ -90,7 +90,7 @@ final class Catalog {
 
     // Cases, in running order. A server that is in several keeps its JVM from one to the next.
 
-    private static final Call HELLO = Call.get("/hello-world?name=Ada", "\"content\":\"Hello, Ada!\"")
+    static final Call HELLO = Call.get("/hello-world?name=Ada", "\"content\":\"Hello, Ada!\"")
             .refusing(Call.get("/hello-world?name=Adelaide", ""));
     private static final Call ORDER = Call.post(
                     "/orders", Orders.json(2), "\"customer\":\"Ada Lovelace\",\"cents\":27500")
@@ -253,6 +253,8 @@ final class Catalog {
             TOKENS_SPRING);
 
     static final List<Case> CASES = List.of(
+            RealService.SERVICE,
+            RealService.TLS,
             PRODUCTION.asCase(),
             PRODUCTION_DEFAULTS.asCase(),
             TRACED.asCase(),

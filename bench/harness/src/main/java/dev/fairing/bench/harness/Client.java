@@ -10,6 +10,7 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.util.Objects;
+import java.util.zip.GZIPInputStream;
 
 /** Sends the harness's own requests. HttpURLConnection loads fast enough not to colour the time to first reply. */
 record Client(int port) {
@@ -50,7 +51,8 @@ record Client(int port) {
     static Call.Reply reply(HttpURLConnection connection) throws IOException {
         int status = connection.getResponseCode();
         try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-            String body = in == null ? "" : new String(in.readAllBytes(), UTF_8);
+            boolean packed = "gzip".equals(connection.getContentEncoding());
+            String body = in == null ? "" : new String((packed ? new GZIPInputStream(in) : in).readAllBytes(), UTF_8);
             return new Call.Reply(status, Objects.requireNonNullElse(connection.getContentType(), ""), body);
         }
     }

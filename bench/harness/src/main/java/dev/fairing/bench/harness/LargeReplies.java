@@ -77,7 +77,7 @@ record LargeReplies(Call firstCall, Map<Server, String> paths, String accepted, 
             }
         }
         for (RunningServer server : servers) {
-            run.profiler().stop(server, chosen, run.mode());
+            run.profiler().stop(server, chosen.name(), run.mode());
         }
     }
 

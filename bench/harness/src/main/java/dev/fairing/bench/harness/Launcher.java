@@ -1,12 +1,14 @@
 package dev.fairing.bench.harness;
 
 import dev.fairing.bench.resources.Setup;
+import dev.fairing.testkit.Keys;
 import dev.fairing.testkit.Ports;
 import dev.fairing.testkit.Repository;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -81,11 +83,24 @@ final class Launcher {
         command.add("-Djava.io.tmpdir=" + folder);
         command.add("-D" + Setup.PORT_PROPERTY + "=" + port);
         command.add("-D" + Setup.ADMIN_PORT_PROPERTY + "=" + adminPort);
+        if (server.jvmOptions().contains("-Dbench.yaml=tls.yml")) {
+            command.add("-Ddw.server.applicationConnectors[1].port=" + adminPort);
+            command.add("-Ddw.server.applicationConnectors[1].keyStorePath=" + newKeyStore());
+        }
         command.addAll(run.profiler().jvmOptions());
         command.addAll(run.options().jvmOptions());
         command.addAll(server.jvmOptions());
         command.addAll(program(server));
         return command;
+    }
+
+    private Path newKeyStore() throws IOException, InterruptedException {
+        try {
+            return Keys.create(Files.createTempDirectory(folder, "keys"), "server")
+                    .keyStore();
+        } catch (GeneralSecurityException e) {
+            throw new IOException(e);
+        }
     }
 
     private Path compileWithJdk25(Server server, String classPath) throws IOException, InterruptedException {

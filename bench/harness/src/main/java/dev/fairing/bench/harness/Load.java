@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,7 @@ record Load(Call call, int connections, @Nullable Call beside) implements Work {
         Rounds.of(servers, run, server -> round(server, run.options().seconds, run.mode(), run))
                 .forEach((server, rounds) -> results.add(new Measured(server, warm.contains(server), rounds)));
         for (RunningServer server : servers) {
-            run.profiler().stop(server, chosen, run.mode());
+            run.profiler().stop(server, chosen.name(), run.mode());
             server.settle(call);
             if (beside != null) {
                 server.settle(beside);
@@ -50,12 +51,8 @@ record Load(Call call, int connections, @Nullable Call beside) implements Work {
         }
         run.report().load(chosen, this, run.mode(), results);
         Map<String, Map<String, Double>> cpu = new LinkedHashMap<>();
-        results.forEach(each -> cpu.put(
-                each.server().server().title(),
-                Map.of(
-                        "CPU",
-                        Spread.of(each.rounds().stream().mapToDouble(Round::cpuMicrosPerRequest))
-                                .median())));
+        results.forEach(each ->
+                cpu.put(each.server().server().title(), Map.of("CPU", each.median(Round::cpuMicrosPerRequest))));
         run.report()
                 .print(run.charts()
                         .bars(
@@ -67,7 +64,11 @@ record Load(Call call, int connections, @Nullable Call beside) implements Work {
     }
 
     /** The rounds of one server, and whether it had reached its plateau before them. */
-    record Measured(RunningServer server, boolean warm, List<Round> rounds) {}
+    record Measured(RunningServer server, boolean warm, List<Round> rounds) {
+        double median(ToDoubleFunction<Round> figure) {
+            return Spread.of(rounds.stream().mapToDouble(figure)).median();
+        }
+    }
 
     boolean warm(RunningServer server, Run run) throws IOException, InterruptedException {
         // Unusual requests go first, since they can make the JIT throw compiled code away.
@@ -76,7 +77,7 @@ record Load(Call call, int connections, @Nullable Call beside) implements Work {
             server.requireRefusal(call.invalid());
         }
         long start = System.nanoTime();
-        long deadline = start + Duration.ofSeconds(run.options().warmUpLimit).toNanos();
+        long deadline = run.warmUpDeadline();
         if (beside != null && !server.ledger().hasLoaded(beside.path())) {
             new Load(beside, FEW_CONNECTIONS, null).climb(server, 3, Mode.UNPINNED, deadline, run);
         }
@@ -99,23 +100,7 @@ record Load(Call call, int connections, @Nullable Call beside) implements Work {
     private boolean climb(RunningServer server, int window, Mode mode, long deadline, Run run)
             throws IOException, InterruptedException {
         server.moveTo(run.machine().serverCores(mode));
-        Plateau plateau = new Plateau(window);
-        while (!plateau.reached() && System.nanoTime() - deadline < 0) {
-            long before = Proc.compilerMillis(server.pid());
-            double rate = round(server, 1, mode, run).load().rate();
-            long compiling = Proc.compilerMillis(server.pid()) - before;
-            plateau.add(rate, compiling);
-            if (run.options().verbose) {
-                System.err.printf(
-                        Locale.ROOT,
-                        "    %s, %d connections: %,.0f requests/s, %d ms compiling%n",
-                        mode,
-                        connections,
-                        rate,
-                        compiling);
-            }
-        }
-        return plateau.reached();
+        return Plateau.climb(server, window, deadline, run, () -> round(server, 1, mode, run));
     }
 
     private Round round(RunningServer server, int seconds, Mode mode, Run run)

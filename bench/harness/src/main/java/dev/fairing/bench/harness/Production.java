@@ -13,7 +13,7 @@ record Production(String name, String title, Call call, UnaryOperator<Server> fl
     enum Service {
         BARE("bare", "Bare"),
         FILTERS("filters", "Three filters", "-Dbench.filters=true"),
-        JSON_LOG("json", "Three filters, JSON log", "-Dbench.filters=true", "-Dbench.jsonLog=true");
+        JSON_LOG("json", "Three filters, JSON log", "-Dbench.filters=true", "-Dbench.yaml=json-log.yml");
 
         private final String suffix;
         private final String title;

@@ -46,15 +46,14 @@ final class Profiler {
         }
     }
 
-    void stop(RunningServer server, Case chosen, Mode mode) throws IOException {
+    void stop(RunningServer server, String work, Mode mode) throws IOException {
         if (library != null && server.server().runsOnJvm()) {
-            String title = server.server()
-                    .title()
+            String title = (work + " " + mode + " " + server.server().title())
                     .toLowerCase(Locale.ROOT)
                     .replaceAll("[^a-z0-9]+", " ")
                     .strip();
             Path file = Files.createDirectories(Path.of("bench", "target", "profiles"))
-                    .resolve(chosen.name() + "-" + mode + "-" + title.replace(' ', '-') + ".collapsed");
+                    .resolve(title.replace(' ', '-') + ".collapsed");
             send(library, server, "stop,collapsed,file=" + file.toAbsolutePath());
             System.err.println("  wrote " + file);
         }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Prints Markdown: a table as each case ends, then the ratios and the checks. */
@@ -158,21 +157,19 @@ final class Report {
         RunningServer server = result.server();
         List<String> cells = new ArrayList<>(List.of(
                 server.server().title() + (result.warm() ? "" : " (not warm)"),
-                format("%,.0f", median(result, round -> round.load().rate())),
-                format("%.1f", median(result, Round::cpuMicrosPerRequest)),
-                format("%.2f", median(result, round -> round.load().p99Micros() / 1e3)),
+                format("%,.0f", result.median(round -> round.load().rate())),
+                format("%.1f", result.median(Round::cpuMicrosPerRequest)),
+                format("%.2f", result.median(round -> round.load().p99Micros() / 1e3)),
                 format("%,d", server.firstReply().toMillis()),
                 format("%,.0f", server.residentMegabytes())));
         if (beside) {
             cells.add(format(
                     "%.2f",
-                    median(
-                            result,
+                    result.median(
                             round -> Objects.requireNonNull(round.beside()).p50Micros() / 1e3)));
             cells.add(format(
                     "%.2f",
-                    median(
-                            result,
+                    result.median(
                             round -> Objects.requireNonNull(round.beside()).p99Micros() / 1e3)));
         }
         return cells;
@@ -192,10 +189,6 @@ final class Report {
         if (!table.isEmpty()) {
             out.println("### " + title + "\n\n" + table);
         }
-    }
-
-    private static double median(Load.Measured result, ToDoubleFunction<Round> figure) {
-        return Spread.of(result.rounds().stream().mapToDouble(figure)).median();
     }
 
     private static String brief(double target) {

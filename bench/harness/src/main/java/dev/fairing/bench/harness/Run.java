@@ -1,6 +1,7 @@
 package dev.fairing.bench.harness;
 
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** What the cases of one mode share. */
 record Run(
@@ -14,6 +15,11 @@ record Run(
         Path scratch) {
     Run unpinned() {
         return new Run(options, Mode.UNPINNED, machine, launcher, wrk, profiler, report, scratch);
+    }
+
+    /** For a warm-up that starts now, by {@link System#nanoTime}. */
+    long warmUpDeadline() {
+        return System.nanoTime() + Duration.ofSeconds(options.warmUpLimit).toNanos();
     }
 
     Charts charts() {

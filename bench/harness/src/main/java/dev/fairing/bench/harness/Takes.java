@@ -84,7 +84,7 @@ record Takes(Call firstCall) implements Work {
             }
             Map<Taker, List<Figures>> results = Rounds.of(takers, run, taker -> turn(taker, run, granted));
             for (RunningServer server : servers) {
-                run.profiler().stop(server, chosen, run.mode());
+                run.profiler().stop(server, chosen.name(), run.mode());
             }
             for (Taker taker : takers) {
                 audit(taker, requireNonNull(granted.get(taker)), run);

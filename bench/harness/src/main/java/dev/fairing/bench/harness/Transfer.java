@@ -37,7 +37,7 @@ record Transfer(boolean upload, long bytes) implements Work {
             server.ledger().uncounted(PATH);
             results.add(
                     new Measured(server.server(), elapsed, server.cpu().minus(cpuBefore), server.residentMegabytes()));
-            run.profiler().stop(server, chosen, run.mode());
+            run.profiler().stop(server, chosen.name(), run.mode());
         }
         run.report().transfer(chosen, this, run.mode(), results);
     }

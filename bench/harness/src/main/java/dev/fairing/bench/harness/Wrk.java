@@ -32,6 +32,13 @@ final class Wrk {
     /** Each connection waits {@code pauseMillis} between a reply and its next request. */
     Running start(RunningServer server, Call call, int connections, int pauseMillis, int seconds, String cores)
             throws IOException {
+        return start(server, server.client().url(call.target()), call, connections, pauseMillis, seconds, cores);
+    }
+
+    /** The same, at another port of the server. */
+    Running start(
+            RunningServer server, String url, Call call, int connections, int pauseMillis, int seconds, String cores)
+            throws IOException {
         // The script defines neither request() nor response(), either of which would slow wrk down.
         String script = WrkResult.SCRIPT;
         if (!call.body().isEmpty()) {
@@ -44,7 +51,7 @@ final class Wrk {
         if (pauseMillis > 0) {
             script += "function delay() return " + pauseMillis + " end\n";
         }
-        List<String> command = command(script, server.client().url(call.target()), connections, seconds, cores);
+        List<String> command = command(script, url, connections, seconds, cores);
         return new Running(Children.command(command).start(), server, call, connections);
     }
 

@@ -68,8 +68,10 @@ class ParsingTest {
                 Complete requests:      5000
                 Failed requests:        1
                 Keep-Alive requests:    4999
+                  98%      9
+                  99%     12
                 """;
-        assertThat(AbResult.parse(output)).isEqualTo(new AbResult(5000, 2, 4999, 0, 1));
+        assertThat(AbResult.parse(output)).isEqualTo(new AbResult(5000, 2, 4999, 0, 1, 12));
         assertThat(AbResult.parse(output + "Non-2xx responses:      7\n").badStatuses())
                 .isEqualTo(7);
     }

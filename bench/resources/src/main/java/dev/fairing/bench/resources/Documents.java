@@ -65,12 +65,12 @@ public final class Documents {
                         random.nextInt(5) > 0);
     }
 
-    private static String pick(SplittableRandom random, String... choices) {
+    static String pick(SplittableRandom random, String... choices) {
         return choices[random.nextInt(choices.length)];
     }
 
     /** Earlier words are commoner, as in a language. */
-    private static String prose(SplittableRandom random, int words) {
+    static String prose(SplittableRandom random, int words) {
         return random.doubles(words)
                 .mapToObj(at -> WORDS.get((int) (at * at * WORDS.size())))
                 .collect(Collectors.joining(" "));

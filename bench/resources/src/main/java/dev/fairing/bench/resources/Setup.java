@@ -13,6 +13,9 @@ public final class Setup {
     /** Names of resource classes, separated by commas, to serve instead of the usual ones. */
     public static final String RESOURCES_PROPERTY = "bench.resources";
 
+    /** The JDBC address of the database service's PostgreSQL. */
+    public static final String DATABASE_PROPERTY = "bench.database";
+
     public static final String TEMPLATE = "Hello, %s!";
     public static final String DEFAULT_NAME = "Stranger";
 
