@@ -18,6 +18,10 @@
       <artifactId>fairing-netty</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.fairing</groupId>
+      <artifactId>fairing-content</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.dropwizard</groupId>
       <artifactId>dropwizard-core</artifactId>
     </dependency>

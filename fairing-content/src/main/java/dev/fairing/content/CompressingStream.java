@@ -2,6 +2,7 @@ package dev.fairing.content;
 
 import dev.fairing.content.coding.AcceptedCodings;
 import dev.fairing.content.coding.Coding;
+import dev.fairing.content.coding.WholeGzip;
 import dev.fairing.core.engine.EngineOutput;
 import dev.fairing.core.engine.Entities;
 import dev.fairing.core.exchange.StoredBody;
@@ -18,10 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds an entity's first bytes until it is clear whether they are worth compressing. On an event loop it holds all of
- * them, and leaves more than a little to a worker.
+ * them, and leaves more than a little to a worker. It also holds an entity that {@link WholeGzip} may compress in one go.
  */
 final class CompressingStream extends OutputStream implements EngineOutput {
     private static final int MOST_ON_LOOP = 8 * 1024;
+    private static final int MOST_IN_ONE_GO = 1 << 20;
+
     /** A reply that fails is never closed, and its encoder has native memory. */
     private static final Cleaner CLEANER = Cleaner.create();
 
@@ -73,19 +76,27 @@ final class CompressingStream extends OutputStream implements EngineOutput {
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
         askRules();
-        if (target == null && (!mayBlock() || held.size() + length < rules.minSize)) {
+        if (target == null && (!mayBlock() || length < (inOneGo() ? MOST_IN_ONE_GO : rules.minSize) - held.size())) {
             held.write(bytes, offset, length);
         } else {
             (target == null ? begin() : target).write(bytes, offset, length);
         }
     }
 
-    private OutputStream begin() throws IOException {
+    private boolean inOneGo() {
+        return coding == Coding.GZIP && Entities.isValue(response.getEntity()) && WholeGzip.isAvailable();
+    }
+
+    private void markHeaders() {
         response.getHeaders().putSingle(HttpHeaders.CONTENT_ENCODING, coding.token());
         response.getHeaders().remove(HttpHeaders.CONTENT_LENGTH);
         response.getHeaders().remove("Accept-Ranges");
         CodedTags.mark(response, coding);
         ReplyRules.vary(response);
+    }
+
+    private OutputStream begin() throws IOException {
+        markHeaders();
         Outlet outlet = new Outlet(wire);
         OutputStream encoder = coding.encoder(outlet, Coding.Effort.EACH_REPLY);
         cleanup = CLEANER.register(this, () -> outlet.discard(encoder));
@@ -124,6 +135,11 @@ final class CompressingStream extends OutputStream implements EngineOutput {
     private void finish() throws IOException {
         if (target == null && held.size() < rules.minSize) {
             held.writeTo(wire);
+        } else if (target == null && inOneGo()) {
+            markHeaders();
+            byte[] packed = WholeGzip.compress(held.toByteArray(), 0, held.size());
+            Entities.expectQuickWriter(packed, wire);
+            wire.write(packed);
         } else if (!wire.equals(target)) {
             try {
                 (target == null ? begin() : target).close();

@@ -4,6 +4,7 @@ import dev.fairing.dropwizard.bridge.AdmittedRequests;
 import dev.fairing.dropwizard.connector.NettyConnector;
 import dev.fairing.dropwizard.direct.LoggedServletRequests;
 import dev.fairing.dropwizard.direct.TracedEntry;
+import dev.fairing.dropwizard.gzip.QuickGzip;
 import dev.fairing.dropwizard.jersey.Pins;
 import dev.fairing.dropwizard.lanes.Agents;
 import dev.fairing.dropwizard.lanes.HandlerSurvey;
@@ -11,6 +12,7 @@ import dev.fairing.dropwizard.lanes.LaneTable;
 import dev.fairing.dropwizard.lanes.Lanes;
 import dev.fairing.dropwizard.lanes.LanesServlet;
 import dev.fairing.dropwizard.lanes.Service;
+import dev.fairing.dropwizard.logging.LogBatching;
 import dev.fairing.dropwizard.metrics.RequestTimers;
 import dev.fairing.dropwizard.requestlog.FastRequestLog;
 import dev.fairing.dropwizard.servlet.EngineServlet;
@@ -45,6 +47,7 @@ final class Installation {
         }
         Service service = new Service(configuration, environment, lanes, servlet);
         environment.lifecycle().manage(service);
+        environment.lifecycle().addEventListener(new LogBatching());
         environment.admin().addServlet("fairing", new LanesServlet(service)).addMapping("/fairing");
         watch(environment, service.vitals(), () -> service.settings().getRequestLogFactory());
         environment.lifecycle().addEventListener(new LifeCycle.Listener() {
@@ -103,7 +106,11 @@ final class Installation {
                 TracedEntry.install(server);
             }
         }
-        InstrumentedEE10Handler measuring = new HandlerSurvey(server, service.context()).instrumented();
+        HandlerSurvey handlers = new HandlerSurvey(server, service.context());
+        if (handlers.gzip() != null && service.hasDropwizardsSettings()) {
+            QuickGzip.install(handlers.gzip(), service.settings().getGzipFilterFactory());
+        }
+        InstrumentedEE10Handler measuring = handlers.instrumented();
         if (measuring != null) {
             RequestTimers.quicken(service.metrics(), measuring, service.metricPrefix(measuring));
         }

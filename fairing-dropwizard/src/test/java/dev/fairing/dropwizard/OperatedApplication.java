@@ -37,6 +37,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -214,6 +215,7 @@ public final class OperatedApplication extends Application<Configuration> {
     public static final class Load {
         private final CountDownLatch released = new CountDownLatch(1);
         private final byte[] download = new byte[DOWNLOAD_SIZE];
+        private final byte[] collected = new byte[2 << 20];
         private final AtomicInteger held = new AtomicInteger();
         private final AtomicInteger mostHeld = new AtomicInteger();
 
@@ -236,6 +238,27 @@ public final class OperatedApplication extends Application<Configuration> {
                     out.write(download, sent, 8192);
                 }
             };
+        }
+
+        @GET
+        @Path("text")
+        public String text() {
+            return "text ".repeat(4000);
+        }
+
+        /** Small enough to be collected before it is sent. */
+        @GET
+        @Path("collected")
+        public byte[] collected() {
+            return collected;
+        }
+
+        /** Logs so many lines, and ends the process as soon as it has. */
+        @GET
+        @Path("exit")
+        public void exit(@QueryParam("lines") int lines) {
+            IntStream.range(0, lines).forEach(line -> LOG.info("LINE {}", line));
+            new Thread(() -> System.exit(0)).start();
         }
 
         @GET

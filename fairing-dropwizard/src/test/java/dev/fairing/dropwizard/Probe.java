@@ -32,19 +32,22 @@ record Probe(String line, @Nullable String body, List<String> headers) {
                 line, body, Stream.concat(headers.stream(), Stream.of(header)).toList());
     }
 
-    /** The status, each header but the date's value and Connection, and the body, with logged ids blanked. */
+    /** The status, each header but the date's value and Connection, and the body, with logged ids blanked. A compressed body is inflated, and its length is left out. */
     String replyFrom(RunningService service) {
         RawReply reply = RawClient.call(service.port(), line, body, headers.toArray(String[]::new));
         StringBuilder text = new StringBuilder().append(reply.status()).append('\n');
+        boolean compressed = "gzip".equals(reply.header("Content-Encoding")) && reply.bytes().length > 0;
         reply.headers().forEach((name, values) -> {
             if (!name.equalsIgnoreCase("Connection")) {
                 text.append(name.toLowerCase(Locale.ROOT))
                         .append(": ")
-                        .append(name.equalsIgnoreCase("Date") ? "" : values)
+                        .append(
+                                name.equalsIgnoreCase("Date") || (compressed && name.equalsIgnoreCase("Content-Length"))
+                                        ? ""
+                                        : values)
                         .append('\n');
             }
         });
-        boolean compressed = "gzip".equals(reply.header("Content-Encoding")) && reply.bytes().length > 0;
         try {
             byte[] bytes = compressed
                     ? new GZIPInputStream(new ByteArrayInputStream(reply.bytes())).readAllBytes()

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -49,7 +50,7 @@ class SurvivalTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"streamed", "whole"})
+    @ValueSource(strings = {"streamed", "whole", "collected"})
     void downloadsThatStallDoNotFillTheHeap(String kind) throws Exception {
         String download = RawClient.request("GET /api/load/" + kind, null);
         try (ChildService service = new ChildService(Way.CONNECTOR, folder, ChildService.YAML, SMALL_HEAP)) {
@@ -60,10 +61,24 @@ class SurvivalTest {
             await().atMost(Duration.ofSeconds(60))
                     .until(() -> service.get("/api/load/writing").text().equals("0"));
 
-            assertThat(service.get("/api/load/" + kind).bytes()).hasSize(OperatedApplication.DOWNLOAD_SIZE);
+            assertThat(service.get("/api/load/" + kind).bytes())
+                    .hasSize(kind.equals("collected") ? 2 << 20 : OperatedApplication.DOWNLOAD_SIZE);
             assertThat(service.admin("GET /healthcheck").status()).isEqualTo(200);
             assertThat(service.output()).doesNotContain("OutOfMemoryError");
             clients.forEach(RawClient::reset);
+        }
+    }
+
+    @Test
+    void linesThatAreLoggedJustBeforeAnExitAreAllWritten() throws Exception {
+        try (ChildService service = new ChildService(Way.CONNECTOR, folder, ChildService.YAML, List.of())) {
+            service.get("/api/load/exit?lines=20");
+            service.terminate();
+
+            assertThat(service.output().lines().filter(line -> line.contains("LINE ")))
+                    .containsExactlyElementsOf(IntStream.range(0, 20)
+                            .mapToObj(line -> "INFO [] LINE " + line)
+                            .toList());
         }
     }
 

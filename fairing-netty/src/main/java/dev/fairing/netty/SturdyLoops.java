@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  * Event loops that outlive an {@link Error}. Netty's own end for good if the heap is full for a moment, and their
  * connections are then never served again.
  */
-public final class SturdyLoops extends MultiThreadIoEventLoopGroup {
+public class SturdyLoops extends MultiThreadIoEventLoopGroup {
     private static final Logger LOG = LoggerFactory.getLogger(SturdyLoops.class);
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -30,16 +30,21 @@ public final class SturdyLoops extends MultiThreadIoEventLoopGroup {
         return new SingleThreadIoEventLoop(this, executor, sockets) {
             @Override
             protected void run() {
-                while (true) {
-                    try {
-                        super.run();
-                        return;
-                    } catch (Throwable failure) {
-                        survive(failure);
-                    }
-                }
+                outliveErrors(super::run);
             }
         };
+    }
+
+    /** Runs the body of a loop again and again, until it returns. */
+    static void outliveErrors(Runnable body) {
+        while (true) {
+            try {
+                body.run();
+                return;
+            } catch (Throwable failure) {
+                survive(failure);
+            }
+        }
     }
 
     /** Repeats a task on a loop. Unlike Netty's own repeating tasks, it runs again after it has thrown. */

@@ -4,6 +4,8 @@ import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.shaded.io.netty.channel.ChannelHandlerContext;
 import dev.fairing.shaded.io.netty.channel.ChannelOption;
 import dev.fairing.shaded.io.netty.channel.EventLoopGroup;
+import dev.fairing.shaded.io.netty.channel.IoEventLoop;
+import dev.fairing.shaded.io.netty.channel.IoHandlerFactory;
 import dev.fairing.shaded.io.netty.channel.epoll.Epoll;
 import dev.fairing.shaded.io.netty.channel.epoll.EpollIoHandler;
 import dev.fairing.shaded.io.netty.channel.epoll.EpollServerSocketChannel;
@@ -17,6 +19,7 @@ import dev.fairing.shaded.io.netty.util.ResourceLeakDetector;
 import dev.fairing.shaded.io.netty.util.concurrent.EventExecutor;
 import dev.fairing.shaded.io.netty.util.concurrent.ScheduledFuture;
 import java.net.StandardSocketOptions;
+import java.util.concurrent.Executor;
 import javax.net.ssl.SSLEngine;
 
 /** The sockets of all of Fairing: epoll where it loads, and NIO elsewhere. */
@@ -34,6 +37,18 @@ public final class Transport {
 
     public static EventLoopGroup loops(int threads, String name, boolean daemon) {
         return new SturdyLoops(threads, name, daemon, EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+    }
+
+    /** The same, where each is a {@link LendingLoop} if the sockets are epoll's. An interrupt would close one of NIO's. */
+    public static EventLoopGroup lendingLoops(int threads, String name) {
+        return !EPOLL
+                ? loops(threads, name, false)
+                : new SturdyLoops(threads, name, false, EpollIoHandler.newFactory()) {
+                    @Override
+                    protected IoEventLoop newChild(Executor executor, IoHandlerFactory sockets, Object... unused) {
+                        return new LendingLoop(this, executor, sockets);
+                    }
+                };
     }
 
     /** Repeats a task on a loop until it is cancelled, even after the task has thrown. */

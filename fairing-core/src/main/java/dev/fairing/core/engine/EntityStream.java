@@ -5,19 +5,27 @@ import static java.util.Objects.requireNonNull;
 import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.StoredBody;
+import dev.fairing.core.memory.BodyBuffer;
 import jakarta.ws.rs.HttpMethod;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Takes an entity from its writer. One that fits the buffer is sent whole, with a length, and can be replaced by an
  * error until then. A larger one commits the head and flows through the buffer as fast as the client reads.
+ *
+ * <p>A larger one that is to be {@linkplain #collect collected} commits its head at the same point, but nothing is sent
+ * until it is complete, or has outgrown its {@link BodyBuffer}.
  */
 final class EntityStream extends OutputStream implements EngineOutput {
+    private static final Logger LOG = LoggerFactory.getLogger(EntityStream.class);
     private static final int BUFFER_SIZE = 32 * 1024;
     private static final byte[] EMPTY = {};
 
@@ -29,6 +37,9 @@ final class EntityStream extends OutputStream implements EngineOutput {
     private boolean committed;
     private boolean unwanted;
     private boolean finished;
+    private boolean collects;
+    private @Nullable ResponseHead head;
+    private @Nullable BodyBuffer collected;
     private @Nullable OutputStream wire;
     private @Nullable Closeable rest;
 
@@ -39,6 +50,10 @@ final class EntityStream extends OutputStream implements EngineOutput {
 
     void ignoreFlushes() {
         ignoreFlushes = true;
+    }
+
+    void collect() {
+        collects = true;
     }
 
     @Override
@@ -52,6 +67,12 @@ final class EntityStream extends OutputStream implements EngineOutput {
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
         Objects.checkFromIndexSize(offset, length, bytes.length);
+        if (collects && !committed && length > reply.heldBytes() - count) {
+            startCollecting();
+        }
+        if (collected != null && count == 0 && collected.add(ByteBuffer.wrap(bytes, offset, length))) {
+            return;
+        }
         for (int done = 0; done < length; ) {
             if (count == buffer.length) {
                 makeRoom(length - done);
@@ -61,6 +82,22 @@ final class EntityStream extends OutputStream implements EngineOutput {
             count += part;
             done += part;
         }
+    }
+
+    private void startCollecting() {
+        collects = false;
+        ResponseHead first = reply.head();
+        BodyBuffer whole = new BodyBuffer();
+        if (hasBody(first) && whole.add(ByteBuffer.wrap(buffer, 0, count))) {
+            head = first;
+            collected = whole;
+            committed = true;
+            count = 0;
+        }
+    }
+
+    private boolean hasBody(ResponseHead first) {
+        return first.allowsBody() && !exchange.method().equals(HttpMethod.HEAD);
     }
 
     private void makeRoom(int wanted) throws IOException {
@@ -79,7 +116,7 @@ final class EntityStream extends OutputStream implements EngineOutput {
 
     @Override
     public void flush() throws IOException {
-        if (!ignoreFlushes && !finished && (committed || reply.flushCommits())) {
+        if (!ignoreFlushes && !finished && collected == null && (committed || reply.flushCommits())) {
             drain();
         }
     }
@@ -119,7 +156,11 @@ final class EntityStream extends OutputStream implements EngineOutput {
         if (rest != null) {
             rest.close();
         }
-        if (committed) {
+        if (collected != null
+                && hasDeclaredLength(collected.size() + count)
+                && collected.add(ByteBuffer.wrap(buffer, 0, count))) {
+            sendCollected(collected);
+        } else if (committed) {
             drain();
             requireNonNull(wire).close();
         } else {
@@ -132,25 +173,64 @@ final class EntityStream extends OutputStream implements EngineOutput {
         count = 0;
     }
 
+    private boolean hasDeclaredLength(int length) {
+        long declared = requireNonNull(head).declaredLength();
+        return declared < 0 || declared == length;
+    }
+
+    private void sendCollected(BodyBuffer whole) throws IOException {
+        collected = null;
+        try {
+            exchange.sendLong(requireNonNull(head), whole.array(), whole.size());
+        } catch (IOException e) {
+            unwanted = true;
+            throw e;
+        } finally {
+            whole.release();
+        }
+    }
+
+    /** Ends a committed reply whose writer has failed. What was collected goes out first, as it would have by now. */
+    void abort() {
+        try {
+            if (collected != null) {
+                drain();
+            }
+        } catch (IOException | RuntimeException unsent) {
+            LOG.debug("The start of a failed reply could not be sent", unsent);
+        } finally {
+            exchange.abort();
+        }
+    }
+
     private void drain() throws IOException {
+        BodyBuffer earlier = collected;
+        collected = null;
         if (unwanted) {
             throw new IOException("The client takes no more of this reply");
         }
         try {
             if (wire == null) {
-                ResponseHead first = reply.head();
+                ResponseHead first = head == null ? reply.head() : head;
                 wire = exchange.stream(first);
                 committed = true;
-                if (!first.allowsBody() || exchange.method().equals(HttpMethod.HEAD)) {
+                if (!hasBody(first)) {
                     wire.close();
                     throw new IOException("This reply has no body");
                 }
+            }
+            if (earlier != null) {
+                wire.write(earlier.array(), 0, earlier.size());
             }
             wire.write(buffer, 0, count);
             count = 0;
         } catch (IOException e) {
             unwanted = true;
             throw e;
+        } finally {
+            if (earlier != null) {
+                earlier.release();
+            }
         }
     }
 

@@ -89,7 +89,7 @@ final class Responder {
                 LOG.error("A reply failed after its head was sent, so its connection is closed", failure);
                 unmapped = failure;
             }
-            call.exchange().abort();
+            stream.abort();
         }
         finish();
     }

@@ -3,6 +3,7 @@ package dev.fairing.core.exchange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * IOException}, at once if they were waiting, and {@link #send} does nothing more than end the reply.
  */
 public interface Exchange {
+    /** A longer body is sent in pieces, so that a client that stalls does not keep a copy of it all alive. */
+    int MAX_ONE_WRITE = 64 * 1024;
+
     String method();
 
     /** The path as it was sent, undecoded. It starts with a slash. */
@@ -105,6 +109,20 @@ public interface Exchange {
 
     /** Sends a whole reply. It never waits for the client on an event loop. */
     void send(ResponseHead head, byte[] body, int length);
+
+    /**
+     * Sends a whole reply that was too long to be held back for an error. Unlike {@link #send}, it leaves the array to the
+     * caller, and may wait for the client.
+     */
+    default void sendLong(ResponseHead head, byte[] body, int length) throws IOException {
+        if (length <= MAX_ONE_WRITE) {
+            send(head, Arrays.copyOf(body, length), length);
+        } else {
+            OutputStream out = stream(head.withLength(length));
+            out.write(body, 0, length);
+            out.close();
+        }
+    }
 
     /**
      * Sends a whole reply without copying its body or waiting for the client.

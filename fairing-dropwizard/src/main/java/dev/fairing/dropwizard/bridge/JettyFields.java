@@ -3,6 +3,9 @@ package dev.fairing.dropwizard.bridge;
 import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ResponseHead;
 import jakarta.ws.rs.HttpMethod;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
@@ -49,6 +52,16 @@ public final class JettyFields {
                 && (head.status() == 304
                         || (head.status() != 204 && wire.method().equals(HttpMethod.HEAD)));
         wire.send(open ? head.withLength(0) : head, body, length);
+    }
+
+    /** The head of a reply. */
+    public static ResponseHead headOf(int status, HttpFields headers) {
+        List<String> fields = new ArrayList<>(2 * headers.size());
+        for (HttpField field : headers) {
+            fields.add(field.getName());
+            fields.add(Objects.requireNonNullElse(field.getValue(), ""));
+        }
+        return ResponseHead.mended(status, null, fields);
     }
 
     /** The bytes that the headers of a reply take. */

@@ -2,22 +2,19 @@ package dev.fairing.dropwizard.bridge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.netty.request.BodyOutput;
 import dev.fairing.netty.request.WireExchange;
 import dev.fairing.shaded.io.netty.util.concurrent.FastThreadLocalThread;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpException;
-import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.HttpVersion;
@@ -43,9 +40,6 @@ import org.jspecify.annotations.Nullable;
 public class WireStream implements HttpStream {
     private static final int CHUNK_SIZE = 16 * 1024;
 
-    /** A larger reply is sent in pieces, so that a client that stalls does not keep a copy of it all alive. */
-    private static final int MAX_WHOLE = 64 * 1024;
-
     private static final String TOO_LARGE = "Response Header Fields Too Large";
     private static final AtomicLong IDS = new AtomicLong();
 
@@ -58,6 +52,10 @@ public class WireStream implements HttpStream {
     /** The callback of the write that waits for the client. Whoever takes it completes it. */
     private final AtomicReference<@Nullable Callback> pending = new AtomicReference<>();
 
+    /** A committed head that waits to leave together with its body. Whoever takes it sends it. */
+    private final AtomicReference<@Nullable ResponseHead> heldHead = new AtomicReference<>();
+
+    private boolean holdsHead;
     private boolean bodyEnded;
 
     /** Whether the event loop is running the callback of a write, which may begin the next. */
@@ -153,7 +151,8 @@ public class WireStream implements HttpStream {
         ByteBuffer content = given == null ? BufferUtil.EMPTY_BUFFER : given;
         boolean done;
         try {
-            done = (response != null && begin(response, last, content)) || writeSome(content, last, mustFinish());
+            done = (response == null ? sendHeldHead(last, content) : begin(response, last, content))
+                    || writeSome(content, last, mustFinish());
         } catch (IOException | RuntimeException e) {
             callback.failed(asJettys(e));
             return;
@@ -185,15 +184,45 @@ public class WireStream implements HttpStream {
         ResponseHead head = headOf(response.getStatus(), response.getHttpFields());
         committed = true;
         trailers = response.getTrailersSupplier();
-        if (last && trailers == null && content.remaining() <= MAX_WHOLE) {
-            byte[] bytes = BufferUtil.toArray(content);
-            content.position(content.limit());
-            JettyFields.send(wire, head, bytes, bytes.length);
+        if (holdsHead && trailers == null && !last && !content.hasRemaining()) {
+            heldHead.set(head);
             return true;
         }
         boolean needsChunks = trailers != null && response.getHttpVersion() == HttpVersion.HTTP_1_1;
-        out = wire.stream(needsChunks ? head.withLength(-1) : head);
+        return sendHead(needsChunks ? head.withLength(-1) : head, last, content);
+    }
+
+    /** Lets a head that is committed with no content wait for the next write, which saves a system call and a wake-up. */
+    public final void holdHead() {
+        holdsHead = true;
+    }
+
+    /** Returns whether the write is done with that. */
+    private boolean sendHeldHead(boolean last, ByteBuffer content) {
+        ResponseHead head = heldHead.getAndSet(null);
+        return head != null && sendHead(head, last, content);
+    }
+
+    /** Returns whether the whole reply has gone with it. */
+    private boolean sendHead(ResponseHead head, boolean last, ByteBuffer content) {
+        if (last && trailers == null && content.remaining() <= Exchange.MAX_ONE_WRITE) {
+            byte[] bytes = BufferUtil.toArray(content);
+            content.position(content.limit());
+            if (holdsHead && bytes.length > 0) {
+                wire.sendUnmeasured(head, bytes, bytes.length);
+            } else {
+                JettyFields.send(wire, head, bytes, bytes.length);
+            }
+            return true;
+        }
+        out = content.hasRemaining() ? wire.streamWithFirstWrite(head) : wire.stream(head);
         return false;
+    }
+
+    /** The client gets the head that was committed, and then sees that the reply is torn. */
+    private void tear() {
+        sendHeldHead(false, BufferUtil.EMPTY_BUFFER);
+        wire.abort();
     }
 
     /** Returns whether all has been written. */
@@ -255,12 +284,7 @@ public class WireStream implements HttpStream {
 
     /** Throws if the headers are too large to be sent. */
     public final ResponseHead headOf(int status, HttpFields headers) {
-        List<String> fields = new ArrayList<>(2 * headers.size());
-        for (HttpField field : headers) {
-            fields.add(field.getName());
-            fields.add(Objects.requireNonNullElse(field.getValue(), ""));
-        }
-        ResponseHead head = ResponseHead.mended(status, null, fields);
+        ResponseHead head = JettyFields.headOf(status, headers);
         if (JettyFields.sizeOf(head) > Math.max(http.getResponseHeaderSize(), http.getMaxResponseHeaderSize())) {
             throw new HttpException.RuntimeException(500, TOO_LARGE);
         }
@@ -275,7 +299,7 @@ public class WireStream implements HttpStream {
     /** Tears the reply, and fails a write that waits for the client. */
     public final void abort(Throwable cause) {
         Callback callback = pending.getAndSet(null);
-        wire.abort();
+        tear();
         if (callback != null) {
             callback.failed(cause);
         }
@@ -285,7 +309,7 @@ public class WireStream implements HttpStream {
     public Runnable cancelSend(Throwable cause, Callback callback) {
         pending.set(null);
         return () -> {
-            wire.abort();
+            tear();
             callback.failed(cause);
         };
     }
@@ -307,12 +331,12 @@ public class WireStream implements HttpStream {
     @Override
     public void succeeded() {
         over = true;
-        wire.abort();
+        tear();
     }
 
     @Override
     public void failed(Throwable failure) {
         over = true;
-        wire.abort();
+        tear();
     }
 }

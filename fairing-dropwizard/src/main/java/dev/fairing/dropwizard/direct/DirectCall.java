@@ -1,5 +1,7 @@
 package dev.fairing.dropwizard.direct;
 
+import dev.fairing.content.coding.WholeGzip;
+import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.core.exchange.ResponseHead;
@@ -14,6 +16,7 @@ import dev.fairing.dropwizard.servlet.DirectAccess;
 import dev.fairing.dropwizard.servlet.ServletExchange;
 import dev.fairing.netty.request.WireExchange;
 import java.io.InputStream;
+import java.util.Arrays;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.http.MultiPartFormData;
@@ -157,31 +160,53 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
     }
 
     boolean handleInContext(Request seen, Response reply, Callback done) throws Exception {
-        return varies ? lane.gzip.handle(lane.context, seen, reply, done) : lane.context.handle(seen, reply, done);
+        return varies
+                ? lane.gzip.handle(lane.context, seen, reply, done, request.wireStream())
+                : lane.context.handle(seen, reply, done);
     }
 
     @Override
-    public boolean send(ResponseHead head, byte[] body, int length) {
+    public boolean send(ResponseHead head, byte[] body, int length, boolean isLong) {
         boolean odd =
                 (head.declaredLength() >= 0 && head.declaredLength() != length) || (length > 0 && !head.allowsBody());
-        if (odd || !goesOutAsItIs(head, length)) {
+        boolean compressed = isCompressed(head, length);
+        if (odd || length > Exchange.MAX_ONE_WRITE || mayBeTooLarge(head) || (compressed && !lane.gzip.isQuick())) {
             return false;
         }
         ResponseHead whole = lane.heads.complete(head, request.replyFields(), varies);
-        response.sentWhole(whole, length);
-        JettyFields.send(wire, whole, body, length);
-        complete();
+        // Jersey gives no length to an entity that has outgrown its buffer.
+        boolean measured = !isLong || head.declaredLength() >= 0;
+        if (compressed) {
+            byte[] packed = WholeGzip.compress(body, 0, length);
+            sendWhole(DirectGzip.marked(whole), packed, packed.length, measured);
+        } else {
+            sendWhole(whole, isLong ? Arrays.copyOf(body, length) : body, length, measured);
+        }
         return true;
+    }
+
+    private void sendWhole(ResponseHead head, byte[] body, int length, boolean measured) {
+        if (measured) {
+            response.sentWhole(head, length);
+            JettyFields.send(wire, head, body, length);
+        } else {
+            response.sentUnmeasured(head, length);
+            wire.sendUnmeasured(head, body, length);
+        }
+        complete();
     }
 
     @Override
     public boolean canSendStored(ResponseHead head, StoredBody body) {
-        return wire.canSend(body) && goesOutAsItIs(head, body.length());
+        return wire.canSend(body) && !mayBeTooLarge(head) && !isCompressed(head, body.length());
     }
 
-    private boolean goesOutAsItIs(ResponseHead head, long length) {
-        return !lane.heads.mayBeTooLarge(head, inContext ? response.getHeaders() : request.replyFields())
-                && !(varies && lane.gzip.compresses(request, head, length));
+    private boolean mayBeTooLarge(ResponseHead head) {
+        return lane.heads.mayBeTooLarge(head, inContext ? response.getHeaders() : request.replyFields());
+    }
+
+    private boolean isCompressed(ResponseHead head, long length) {
+        return varies && lane.gzip.compresses(request, head, length);
     }
 
     @Override

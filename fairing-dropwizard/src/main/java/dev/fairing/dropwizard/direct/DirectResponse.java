@@ -61,9 +61,14 @@ final class DirectResponse implements Response {
 
     /** Notes a whole reply that is about to be sent past this response. */
     void sentWhole(ResponseHead head, long length) {
+        declaredLength = length == 0 ? Math.max(0, head.declaredLength()) : length;
+        sentUnmeasured(head, length);
+    }
+
+    /** The same, for one that has no Content-Length. */
+    void sentUnmeasured(ResponseHead head, long length) {
         sent = head;
         status = head.status();
-        declaredLength = length == 0 ? Math.max(0, head.declaredLength()) : length;
         bytesWritten = isHead() ? 0 : length;
         ended = true;
         ResponseHttpFields open = fields;
@@ -73,7 +78,9 @@ final class DirectResponse implements Response {
     }
 
     private void commit(ResponseHttpFields headers) {
-        headers.put(HttpHeader.CONTENT_LENGTH, declaredLength);
+        if (declaredLength >= 0) {
+            headers.put(HttpHeader.CONTENT_LENGTH, declaredLength);
+        }
         headers.commit();
     }
 

@@ -70,6 +70,7 @@ final class EntityWriting {
             response.setEntityStream(intercept(response, interceptors));
             return;
         }
+        Entities.expectQuickWriter(response.getEntity(), response.getEntityStream());
         try {
             choice.writer.writeTo(
                     response.getEntity(),

@@ -1,6 +1,7 @@
 package dev.fairing.dropwizard.lanes;
 
 import dev.fairing.core.reflection.Names;
+import dev.fairing.dropwizard.gzip.QuickGzip;
 import dev.fairing.dropwizard.jersey.Obstacle;
 import io.dropwizard.jetty.ContextRoutingHandler;
 import io.dropwizard.metrics.jetty12.ee10.InstrumentedEE10Handler;
@@ -63,6 +64,7 @@ public final class HandlerSurvey {
         List<Obstacle> found = new ArrayList<>();
         for (Handler handler : chain) {
             if (!(handler instanceof Passable)
+                    && !(handler instanceof QuickGzip)
                     && !KNOWN.contains(handler.getClass().getName())
                     && !isRun(handler)) {
                 found.add(new Obstacle("Jetty handler " + Names.of(handler.getClass()), remedyFor(handler)));

@@ -43,6 +43,10 @@ public final class Service extends AbstractLifeCycle {
                 : new DefaultServerFactory();
     }
 
+    public boolean hasDropwizardsSettings() {
+        return configuration.getServerFactory() instanceof AbstractServerFactory;
+    }
+
     public MetricRegistry metrics() {
         return environment.metrics();
     }

@@ -55,8 +55,11 @@ public interface DirectAccess {
     /** Gives the request's first task to a worker or to the event loop, as its route says. */
     void dispatch(Runnable task);
 
-    /** Sends a whole reply on the short cut. Returns false, with nothing done, if the context must send it. */
-    boolean send(ResponseHead head, byte[] body, int length);
+    /** Sends a whole reply on the short cut. Returns false, with nothing done, if the context must send it.
+     *
+     * @param isLong whether it comes from {@link dev.fairing.core.exchange.Exchange#sendLong}, whose caller keeps the array
+     */
+    boolean send(ResponseHead head, byte[] body, int length, boolean isLong);
 
     /** Whether a reply can go out without its body being copied. */
     boolean canSendStored(ResponseHead head, StoredBody body);

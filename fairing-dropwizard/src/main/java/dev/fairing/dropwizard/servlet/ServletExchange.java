@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The exchange of every request that the engine serves inside Dropwizard. It begins either at the end of the filter
  * chain, with a servlet request and response, or on the direct lane's short cut, without them. The short cut sends only
- * whole, uncompressed replies. For anything else the request enters Jetty's context then, and goes on as the others do.
+ * whole replies of up to 64 KiB. For anything else the request enters Jetty's context then, and goes on as the others do.
  *
  * <p>As on Jersey, a client that has left is noticed when its reply is written.
  */
@@ -294,14 +294,21 @@ public final class ServletExchange implements HostedExchange {
 
     @Override
     public void send(ResponseHead head, byte[] bytes, int length) {
-        if (reply != null || !direct().send(head, bytes, length)) {
+        if (reply != null || !direct().send(head, bytes, length, false)) {
             inContext(open -> open.send(head, bytes, length));
         }
     }
 
     @Override
+    public void sendLong(ResponseHead head, byte[] bytes, int length) throws IOException {
+        if (reply != null || !direct().send(head, bytes, length, true)) {
+            openReply().sendLong(head, bytes, length);
+        }
+    }
+
+    @Override
     public void sendWithoutEntity(ResponseHead head) {
-        if (reply != null || !direct().send(head, NO_BODY, 0)) {
+        if (reply != null || !direct().send(head, NO_BODY, 0, false)) {
             inContext(open -> open.sendWithoutEntity(head));
         }
     }

@@ -2,6 +2,7 @@ package dev.fairing.dropwizard.servlet;
 
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.StoredBody;
+import dev.fairing.dropwizard.gzip.QuickGzip;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletOutputStream;
@@ -13,6 +14,7 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.eclipse.jetty.ee10.servlet.ServletApiResponse;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.ee10.servlet.ServletContextResponse;
 import org.eclipse.jetty.http.HttpException;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +74,14 @@ final class ServletReply {
             sendErrorPage(500, FAILED);
         }
         end();
+    }
+
+    /** Like Jersey, it sets no length for an entity that has outgrown Jersey's buffer. */
+    void sendLong(ResponseHead head, byte[] bytes, int length) throws IOException {
+        QuickGzip.expect(ServletContextRequest.getServletContextRequest(request).getServletContextResponse(), length);
+        OutputStream out = stream(head);
+        out.write(bytes, 0, length);
+        out.close();
     }
 
     void sendWithoutEntity(ResponseHead head) {

@@ -2,6 +2,7 @@ package dev.fairing.netty.accesslog;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.core.exchange.FinishedExchange;
 import java.time.Duration;
@@ -23,6 +24,9 @@ final class LineQueue {
     /** Half of the 100 ms within which a line is promised to reach the sink. */
     private static final long GATHER_NANOS = MILLISECONDS.toNanos(50);
 
+    /** How often a writer with no lines wakes, to warn of those that were dropped earlier. */
+    private static final long IDLE_NANOS = SECONDS.toNanos(5);
+
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition room = lock.newCondition();
     private final Condition work = lock.newCondition();
@@ -36,6 +40,7 @@ final class LineQueue {
     private Batch filling;
     private Batch draining;
     private int waiting;
+    private boolean writerIsIdle;
     private boolean closed;
     private volatile boolean abandoned;
 
@@ -96,7 +101,8 @@ final class LineQueue {
     }
 
     private void grewFrom(int before) {
-        if (before < wakeSize && filling.size() >= wakeSize) {
+        if (writerIsIdle || (before < wakeSize && filling.size() >= wakeSize)) {
+            writerIsIdle = false;
             work.signal();
         }
     }
@@ -109,6 +115,12 @@ final class LineQueue {
     Batch next() throws InterruptedException {
         lock.lock();
         try {
+            if (draining.size() == 0 && filling.size() == 0 && !closed) {
+                // Nothing has come for a whole period of gathering, so the next line starts the next one.
+                writerIsIdle = true;
+                var unused = work.awaitNanos(IDLE_NANOS);
+                writerIsIdle = false;
+            }
             draining.clear();
             long left = GATHER_NANOS;
             while (left > 0 && filling.size() < wakeSize && (!closed || waiting > 0)) {

@@ -21,6 +21,11 @@ final class Http1Output extends ReplyOutput {
 
     private static final short CRLF = '\r' << 8 | '\n';
 
+    /** The most bytes that a chunk adds to its data. */
+    private static final int CHUNK_FRAME = 12;
+
+    private static final byte[] LAST_CHUNK = "0\r\n\r\n".getBytes(US_ASCII);
+
     private final Http1Connection connection;
     private boolean chunked;
 
@@ -47,7 +52,9 @@ final class Http1Output extends ReplyOutput {
 
     @Override
     protected ChannelFuture writeWhole(ResponseHead head, byte[] body, int count) {
-        return connection.channel.writeAndFlush(encode(head, count, true).writeBytes(body, 0, count));
+        chunked = length < 0 && count > 0 && !exchange.request.http10;
+        ByteBuf whole = withPiece(encode(head, count + CHUNK_FRAME + LAST_CHUNK.length, true), body, count);
+        return connection.channel.writeAndFlush(chunked ? whole.writeBytes(LAST_CHUNK) : whole);
     }
 
     @Override
@@ -91,14 +98,16 @@ final class Http1Output extends ReplyOutput {
 
     @Override
     protected ChannelFuture writePiece(byte[] piece) {
-        ByteBuf bytes = connection.channel.alloc().ioBuffer(piece.length + 12);
-        if (chunked) {
-            bytes.writeCharSequence(Integer.toHexString(piece.length), US_ASCII);
-            bytes.writeShort(CRLF).writeBytes(piece).writeShort(CRLF);
-        } else {
-            bytes.writeBytes(piece);
+        return connection.channel.writeAndFlush(
+                withPiece(connection.channel.alloc().ioBuffer(piece.length + CHUNK_FRAME), piece, piece.length));
+    }
+
+    private ByteBuf withPiece(ByteBuf bytes, byte[] piece, int count) {
+        if (!chunked) {
+            return bytes.writeBytes(piece, 0, count);
         }
-        return connection.channel.writeAndFlush(bytes);
+        bytes.writeCharSequence(Integer.toHexString(count), US_ASCII);
+        return bytes.writeShort(CRLF).writeBytes(piece, 0, count).writeShort(CRLF);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.fairing.netty.request;
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.netty.HttpLimits;
+import dev.fairing.netty.LendingLoop;
 import dev.fairing.netty.Peer;
 import dev.fairing.netty.SturdyLoops;
 import dev.fairing.netty.workers.Workers;
@@ -153,6 +154,26 @@ public final class Loop {
             executor.execute(task);
         } catch (RejectedExecutionException stopped) {
             LOG.debug("A request outlived its server", stopped);
+        }
+    }
+
+    /**
+     * Like {@link #later}, but the caller runs the task itself if the loop is asleep and the workers have nothing else to do.
+     * With more to do, it is cheaper for the loop to wake once and run the tasks of many requests. The task must not call
+     * the application.
+     */
+    void soon(Runnable task) {
+        if (!(executor instanceof LendingLoop lender && workers.canSpareTime() && lender.runWhileAsleep(task))) {
+            later(task);
+        }
+    }
+
+    /** Runs a task after the other writes of this turn, since each system call evicts the CPU's caches. */
+    void afterWrites(Runnable task) {
+        if (executor instanceof LendingLoop lender && lender.isLentToCaller()) {
+            task.run();
+        } else {
+            later(task);
         }
     }
 

@@ -16,7 +16,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One request of a {@link Carrier}, from its admission until its {@link RequestLife} says that it is over. The handler's
- * thread calls it, and it passes all work on the wire to the loop's queue. It does so even on the loop, where a direct call could overtake what another thread has queued for the same reply.
+ * thread calls it, and it passes all work on the wire to the loop's queue, or borrows the loop while that queue is empty.
+ * It uses the queue even on the loop, where a direct call could overtake what another thread has queued for the same reply.
  */
 public final class NettyExchange extends RequestFacts {
     static final String OVERLOADED = "The server is overloaded";
@@ -123,7 +124,7 @@ public final class NettyExchange extends RequestFacts {
         try {
             task.run();
             if (life.taskReturned()) {
-                loop.run(this::end);
+                loop.soon(this::end);
             }
         } catch (Throwable failure) {
             fail(failure);
@@ -156,7 +157,7 @@ public final class NettyExchange extends RequestFacts {
     @Override
     public void release() {
         if (life.release()) {
-            loop.later(this::end);
+            loop.soon(this::end);
         }
     }
 
@@ -178,7 +179,7 @@ public final class NettyExchange extends RequestFacts {
         }
         disconnected();
         byte[] body = ErrorReplies.body(status, message);
-        reply.send(ResponseHead.of(status, "Content-Type", "application/json"), body, body.length);
+        reply.send(ResponseHead.of(status, "Content-Type", "application/json"), body, body.length, true);
         return true;
     }
 
@@ -269,10 +270,18 @@ public final class NettyExchange extends RequestFacts {
 
     @Override
     public void send(ResponseHead head, byte[] body, int length) {
+        sendWhole(head, body, length, true);
+    }
 
-        loop.later(() -> {
+    @Override
+    public void sendUnmeasured(ResponseHead head, byte[] body, int length) {
+        sendWhole(head, body, length, false);
+    }
+
+    private void sendWhole(ResponseHead head, byte[] body, int length, boolean measured) {
+        loop.soon(() -> {
             try {
-                reply.send(head, body, length);
+                reply.send(head, body, length, measured);
             } catch (RuntimeException | Error unwritten) {
                 lost = true;
                 throw unwritten;
@@ -300,7 +309,20 @@ public final class NettyExchange extends RequestFacts {
 
     @Override
     public BodyOutput stream(ResponseHead head) {
-        loop.later(() -> reply.start(head));
+        return openOutput(() -> reply.start(head));
+    }
+
+    @Override
+    public BodyOutput streamWithFirstWrite(ResponseHead head) {
+        return openOutput(() -> {
+            if (!reply.begin(head)) {
+                carrier.channel.flush();
+            }
+        });
+    }
+
+    private BodyOutput openOutput(Runnable beginning) {
+        loop.later(beginning);
         output = new BodyOutput(carrier, reply);
         return output;
     }
@@ -338,8 +360,7 @@ public final class NettyExchange extends RequestFacts {
         }
         tidyUp();
         if (reply.reusable) {
-            // After the other writes of this turn, each of which leaves the caches cold.
-            loop.later(this::report);
+            loop.afterWrites(this::report);
         } else {
             // Before the requests that the close leaves unserved.
             report();

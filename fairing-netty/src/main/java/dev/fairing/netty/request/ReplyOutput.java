@@ -82,15 +82,19 @@ public abstract class ReplyOutput implements ChannelFutureListener {
         }
     }
 
-    /** A whole reply, in one write. */
-    final void send(ResponseHead given, byte[] body, int count) {
+    /**
+     * A whole reply, in one write.
+     *
+     * @param measured whether it gets a Content-Length
+     */
+    final void send(ResponseHead given, byte[] body, int count, boolean measured) {
         if (ended || head != null) {
             abort();
             return;
         }
         ResponseHead whole = exchange.completed(given);
         boolean describes = count == 0 && (exchange.request.isHead() || whole.status() == 304);
-        commit(whole, describes || !whole.allowsBody() ? whole.declaredLength() : count);
+        commit(whole, describes || !whole.allowsBody() ? whole.declaredLength() : measured ? count : UNKNOWN_LENGTH);
         bytesQueued = hasBody ? count : 0;
         ended = true;
         track(writeWhole(whole, body, hasBody ? count : 0)).addListener(this);

@@ -49,6 +49,12 @@ public interface WireExchange extends Exchange {
     @Override
     BodyOutput stream(ResponseHead head);
 
+    /** Like {@link #send}, but frames the reply as a stream would, with no Content-Length. The body must not be empty. */
+    void sendUnmeasured(ResponseHead head, byte[] body, int length);
+
+    /** Like {@link #stream}, for a caller that writes at once. The head leaves together with that write. */
+    BodyOutput streamWithFirstWrite(ResponseHead head);
+
     /** Tells this listener when the request is over, in place of the server's. */
     void reportTo(ExchangeListener listener);
 

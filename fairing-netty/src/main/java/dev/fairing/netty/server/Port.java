@@ -65,7 +65,7 @@ final class Port extends ChannelInboundHandlerAdapter {
     /** Event loops that can serve the sockets of such a port. */
     static EventLoopGroup loopsFor(HttpSettings settings, int count, String suffix) {
         return settings.bound == null
-                ? Transport.loops(count, settings.name + suffix, false)
+                ? Transport.lendingLoops(count, settings.name + suffix)
                 : new SturdyLoops(count, settings.name + suffix, false, NioIoHandler.newFactory());
     }
 

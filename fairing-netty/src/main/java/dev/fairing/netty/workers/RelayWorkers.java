@@ -128,6 +128,11 @@ final class RelayWorkers implements Workers {
     }
 
     @Override
+    public boolean canSpareTime() {
+        return queued() == 0;
+    }
+
+    @Override
     public void stop(Duration patience) {
         synchronized (lock) {
             stopped = true;

@@ -48,6 +48,11 @@ public interface Workers {
     /** Jobs that wait for a thread. */
     int queued();
 
+    /** Whether a job may do an event loop's work, since no other job is waiting for its thread. */
+    default boolean canSpareTime() {
+        return false;
+    }
+
     /** Lets jobs finish for this long, then interrupts those that still run, and waits as long again. */
     void stop(Duration patience);
 }

@@ -295,7 +295,12 @@ class FaultsTest {
                     .orElseThrow());
             RawClient early = new RawClient(port);
             assertThat(early.send(request("GET /", null)).read().status()).isEqualTo(200);
-            // A class in a folder cannot be loaded without a free file, so each kind of end is met beforehand.
+            // A class in a folder cannot be loaded without a free file, so each kind of write and of end is met
+            // beforehand.
+            assertThat(early.send(request("GET /large", null)).read().status()).isEqualTo(200);
+            await().during(Duration.ofMillis(500))
+                    .pollInterval(Duration.ofMillis(10))
+                    .until(() -> early.send(request("GET /", null)).read().status() == 200);
             assertThat(RawClient.call(port, "GET /", null, "Connection: close").status())
                     .isEqualTo(200);
             RawClient.call(port, "GET /", null);

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import dev.fairing.core.engine.Entities;
 import dev.fairing.core.reflection.Generics;
 import dev.fairing.core.routing.MediaTypes;
 import dev.fairing.standalone.providers.Preparable;
@@ -202,6 +203,7 @@ public final class JsonProvider implements MessageBodyReader<Object>, MessageBod
                 MultivaluedMap<String, Object> headers,
                 OutputStream out)
                 throws IOException {
+            Entities.expectQuickWriter(entity, out);
             Charset charset = MediaTypes.charset(mediaType);
             try {
                 if (charset.equals(UTF_8)) {

@@ -3,6 +3,7 @@ package dev.fairing.standalone.providers;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
+import dev.fairing.core.engine.Entities;
 import dev.fairing.core.reflection.Generics;
 import dev.fairing.core.routing.MediaTypes;
 import dev.fairing.standalone.multipart.PartsReader;
@@ -119,6 +120,7 @@ public final class StandardEntities {
         @Override
         void write(String entity, MediaType type, MultivaluedMap<String, Object> headers, OutputStream out)
                 throws IOException {
+            Entities.expectQuickWriter(entity, out);
             out.write(entity.getBytes(MediaTypes.charset(type)));
         }
     }
@@ -134,6 +136,7 @@ public final class StandardEntities {
         @Override
         void write(byte[] entity, MediaType type, MultivaluedMap<String, Object> headers, OutputStream out)
                 throws IOException {
+            Entities.expectQuickWriter(entity, out);
             out.write(entity);
         }
     }

@@ -1,0 +1,2 @@
+/** Buffers and other costly objects that requests take turns to use. */
+package dev.fairing.core.memory;
