@@ -118,11 +118,15 @@ record Comparison(List<Row> rows, Call firstCall) implements Work {
         return results;
     }
 
+    /** The JIT's time is left out. A warm server has none, but at a low rate a single late compilation would be a tenth of a round. */
     private static Round round(RunningServer server, Row row, int seconds, Run run)
             throws IOException, InterruptedException {
-        Duration before = server.cpu();
+        Duration before = server.cpu().minusMillis(Proc.compilerMillis(server.pid()));
         WrkResult load = row.traffic.send(server, row.call, seconds, run);
-        return new Round(load, null, server.cpu().minus(before));
+        return new Round(
+                load,
+                null,
+                server.cpu().minusMillis(Proc.compilerMillis(server.pid())).minus(before));
     }
 
     /** The size on the wire. It also checks the reply, and reads the server's count. */
