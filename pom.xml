@@ -31,8 +31,13 @@
     <module>testkit/cassandra</module>
     <module>fairing-views</module>
     <module>fairing-tokens</module>
-    <module>fairing-load</module>
-    <module>fairing-cli</module>
+    <module>fairing-agent</module>
+    <module>tools/reports</module>
+    <module>tools/requests</module>
+    <module>tools/load</module>
+    <module>tools/verify</module>
+    <module>tools/trial</module>
+    <module>tools/cli</module>
     <module>examples/greeting</module>
     <module>examples/standalone</module>
     <module>examples/orders</module>
@@ -197,7 +202,32 @@
       </dependency>
       <dependency>
         <groupId>dev.fairing</groupId>
+        <artifactId>fairing-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-reports</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-requests</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
         <artifactId>fairing-load</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-verify</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-trial</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -29,6 +29,11 @@
       </dependency>
       <dependency>
         <groupId>dev.fairing</groupId>
+        <artifactId>fairing-agent</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
         <artifactId>fairing-dropwizard</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -49,9 +49,7 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
     }
 
     private static boolean isSwitchedOn() {
-        if (TrialCopy.isOne()) {
-            return TrialCopy.isOnConnector();
-        }
+
         String value = System.getProperty(ENABLED, "true").strip();
         if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
             throw new IllegalArgumentException("-D" + ENABLED + " is '" + value + "'. Use true or false.");
@@ -61,9 +59,7 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
 
     @Override
     public void initialize(Bootstrap<?> bootstrap) {
-        if (TrialCopy.isOne()) {
-            TrialCopy.announce();
-        }
+
         if (isEnabled()) {
             bootstrap.setValidatorFactory(RememberedNames.in(bootstrap.getValidatorFactory()));
         }
@@ -71,15 +67,13 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
 
     @Override
     public void run(Configuration configuration, Environment environment) {
-        if (TrialCopy.isOne()) {
-            TrialCopy.prepare(configuration, environment);
-        }
+
         if (isEnabled()) {
             Installation.serve(configuration, environment);
         } else if (isSwitchedOn()) {
             LoggerFactory.getLogger(FairingBundle.class)
                     .warn("Stock Dropwizard serves every request, as {}", Libraries.OBJECTION.orElseThrow());
-        } else if (!TrialCopy.isOne()) {
+        } else {
             LoggerFactory.getLogger(FairingBundle.class).info("Fairing is off, as -D{} is false", ENABLED);
             if (Libraries.OBJECTION.isEmpty()) {
                 Installation.onlyWatch(environment);

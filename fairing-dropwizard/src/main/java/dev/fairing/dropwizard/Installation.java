@@ -9,6 +9,7 @@ import dev.fairing.dropwizard.jersey.Pins;
 import dev.fairing.dropwizard.lanes.Agents;
 import dev.fairing.dropwizard.lanes.HandlerSurvey;
 import dev.fairing.dropwizard.lanes.LaneTable;
+import dev.fairing.dropwizard.lanes.LaneTask;
 import dev.fairing.dropwizard.lanes.Lanes;
 import dev.fairing.dropwizard.lanes.LanesServlet;
 import dev.fairing.dropwizard.lanes.Service;
@@ -47,8 +48,11 @@ final class Installation {
         }
         Service service = new Service(configuration, environment, lanes, servlet);
         environment.lifecycle().manage(service);
+        lanes.addMetricsTo(environment.metrics());
+        environment.metrics().registerGauge("fairing.queued", service::queued);
         environment.lifecycle().addEventListener(new LogBatching());
         environment.admin().addServlet("fairing", new LanesServlet(service)).addMapping("/fairing");
+        environment.admin().addTask(new LaneTask(lanes));
         watch(environment, service.vitals(), () -> service.settings().getRequestLogFactory());
         environment.lifecycle().addEventListener(new LifeCycle.Listener() {
             @Override

@@ -30,6 +30,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CountDownLatch;
@@ -216,8 +217,13 @@ public final class OperatedApplication extends Application<Configuration> {
         private final CountDownLatch released = new CountDownLatch(1);
         private final byte[] download = new byte[DOWNLOAD_SIZE];
         private final byte[] collected = new byte[2 << 20];
+
         private final AtomicInteger held = new AtomicInteger();
         private final AtomicInteger mostHeld = new AtomicInteger();
+
+        Load() {
+            new Random(1).nextBytes(collected);
+        }
 
         @GET
         public String ping() {
@@ -246,7 +252,7 @@ public final class OperatedApplication extends Application<Configuration> {
             return "text ".repeat(4000);
         }
 
-        /** Small enough to be collected before it is sent. */
+        /** Small enough to be collected for gzip, which cannot make it smaller. */
         @GET
         @Path("collected")
         public byte[] collected() {

@@ -50,6 +50,9 @@ final class RunningService implements AutoCloseable {
               level: "OFF"
             """;
 
+    /** Whether this JVM has Fairing's agent, which then adds the bundle and the connector. bin/check-versions runs that way. */
+    private static final boolean ON_AGENT = Boolean.getBoolean("onAgent");
+
     final Way way;
     final Path log;
     private final DropwizardTestSupport<?> support;
@@ -77,7 +80,7 @@ final class RunningService implements AutoCloseable {
     <C extends Configuration> RunningService(Way way, Path folder, String yaml, Application<C> wrapped) {
         this.way = way;
         this.log = folder.resolve(way + ".log");
-        String text = yaml.replace("$TYPE", way == Way.CONNECTOR ? "fairing" : "http")
+        String text = yaml.replace("$TYPE", way == Way.CONNECTOR && !ON_AGENT ? "fairing" : "http")
                 .replace("$LOG", log.toString())
                 .replace("$WAY", way.name());
         @SuppressWarnings("unchecked")
@@ -94,7 +97,9 @@ final class RunningService implements AutoCloseable {
 
                     @Override
                     public void initialize(Bootstrap<C> bootstrap) {
-                        if (way != Way.STOCK) {
+                        if (ON_AGENT) {
+                            System.setProperty("fairing.agent", way == Way.STOCK ? "off" : way.name());
+                        } else if (way != Way.STOCK) {
                             bootstrap.addBundle(new FairingBundle());
                         }
                         wrapped.initialize(bootstrap);
@@ -145,6 +150,10 @@ final class RunningService implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    RawReply task(String nameAndQuery) {
+        return RawClient.call(support.getAdminPort(), "POST /tasks/" + nameAndQuery, null);
     }
 
     /** The admin page's rows, by method and path. */

@@ -52,7 +52,8 @@ class SurvivalTest {
     @ParameterizedTest
     @ValueSource(strings = {"streamed", "whole", "collected"})
     void downloadsThatStallDoNotFillTheHeap(String kind) throws Exception {
-        String download = RawClient.request("GET /api/load/" + kind, null);
+        String download = RawClient.request(
+                "GET /api/load/" + kind, null, "Accept-Encoding: " + (kind.equals("collected") ? "gzip" : "identity"));
         try (ChildService service = new ChildService(Way.CONNECTOR, folder, ChildService.YAML, SMALL_HEAP)) {
             List<RawClient> clients = Stream.generate(() -> new RawClient(service.port).send(download))
                     .limit(700)

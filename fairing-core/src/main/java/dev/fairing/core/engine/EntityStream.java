@@ -38,6 +38,7 @@ final class EntityStream extends OutputStream implements EngineOutput {
     private boolean unwanted;
     private boolean finished;
     private boolean collects;
+    private int longestCollected;
     private @Nullable ResponseHead head;
     private @Nullable BodyBuffer collected;
     private @Nullable OutputStream wire;
@@ -58,6 +59,10 @@ final class EntityStream extends OutputStream implements EngineOutput {
 
     @Override
     public void write(int b) throws IOException {
+        if (collected != null) {
+            write(new byte[] {(byte) b}, 0, 1);
+            return;
+        }
         if (count == buffer.length) {
             makeRoom(1);
         }
@@ -70,8 +75,12 @@ final class EntityStream extends OutputStream implements EngineOutput {
         if (collects && !committed && length > reply.heldBytes() - count) {
             startCollecting();
         }
-        if (collected != null && count == 0 && collected.add(ByteBuffer.wrap(bytes, offset, length))) {
-            return;
+        if (collected != null) {
+            if (length <= longestCollected - collected.size()
+                    && collected.add(ByteBuffer.wrap(bytes, offset, length))) {
+                return;
+            }
+            drain();
         }
         for (int done = 0; done < length; ) {
             if (count == buffer.length) {
@@ -86,6 +95,7 @@ final class EntityStream extends OutputStream implements EngineOutput {
 
     private void startCollecting() {
         collects = false;
+        longestCollected = exchange.longestCollected();
         ResponseHead first = reply.head();
         BodyBuffer whole = new BodyBuffer();
         if (hasBody(first) && whole.add(ByteBuffer.wrap(buffer, 0, count))) {
@@ -156,9 +166,7 @@ final class EntityStream extends OutputStream implements EngineOutput {
         if (rest != null) {
             rest.close();
         }
-        if (collected != null
-                && hasDeclaredLength(collected.size() + count)
-                && collected.add(ByteBuffer.wrap(buffer, 0, count))) {
+        if (collected != null && hasDeclaredLength(collected.size())) {
             sendCollected(collected);
         } else if (committed) {
             drain();
@@ -219,10 +227,7 @@ final class EntityStream extends OutputStream implements EngineOutput {
                     throw new IOException("This reply has no body");
                 }
             }
-            if (earlier != null) {
-                wire.write(earlier.array(), 0, earlier.size());
-            }
-            wire.write(buffer, 0, count);
+            wire.write(earlier == null ? buffer : earlier.array(), 0, earlier == null ? count : earlier.size());
             count = 0;
         } catch (IOException e) {
             unwanted = true;

@@ -110,6 +110,11 @@ public interface Exchange {
     /** Sends a whole reply. It never waits for the client on an event loop. */
     void send(ResponseHead head, byte[] body, int length);
 
+    /** The longest reply that is worth collecting for {@link #sendLong}. It is more where the transport may compress it. */
+    default int longestCollected() {
+        return MAX_ONE_WRITE;
+    }
+
     /**
      * Sends a whole reply that was too long to be held back for an error. Unlike {@link #send}, it leaves the array to the
      * caller, and may wait for the client.

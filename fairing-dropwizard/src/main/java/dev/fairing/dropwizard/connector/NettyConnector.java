@@ -138,7 +138,7 @@ public final class NettyConnector extends ServerConnector implements JettyTakeov
                         server.getMaxThreads(),
                         maxQueued,
                         server.getIdleThreadTimeout().toJavaDuration());
-        service.vitals().addWorkers(pool::busy, pool::queued, pool.limit());
+        service.addWorkers(pool);
         workers = pool;
         PortOptions options = PortOptions.of(this, http.getHttpConfiguration());
         openedWith = options;

@@ -326,9 +326,11 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
     }
 
     private void count(int status, long nanos) {
-        lane.lanes.count(destination, taken);
         if (wire.hasBegun()) {
+            lane.lanes.count(destination, taken);
             lane.metrics.noLongerActive();
+        } else {
+            lane.lanes.countRefused();
         }
         lane.metrics.requestEnded(wire.method(), status, dispatchNanos < 0 ? nanos : dispatchNanos, nanos);
     }

@@ -82,6 +82,7 @@ public final class DirectLane {
 
     /** Counts a request that has been turned away before any lane has begun it, as a direct one would be counted. */
     public void countShed(FinishedExchange finished) {
+        lanes.countRefused();
         metrics.requestEnded(finished.method(), finished.status(), finished.durationNanos(), finished.durationNanos());
     }
 

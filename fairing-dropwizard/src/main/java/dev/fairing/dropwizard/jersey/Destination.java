@@ -27,10 +27,14 @@ import org.jspecify.annotations.Nullable;
  * run, so a locator answers for all that its declared sub-resource holds.
  */
 public final class Destination {
+    public static final Obstacle MOVED =
+            new Obstacle("the admin task fairing-lane has moved it", "Run that task with to=fairing.");
+
     private final ResourceMethod model;
     private final String template;
     private final Set<Obstacle> obstacles = new LinkedHashSet<>();
     private volatile boolean usesServletObjects;
+    private volatile boolean moved;
 
     /** @param providers the filters and interceptors that run with it */
     Destination(ResourceMethod model, String template, List<Object> providers, Pins pins) {
@@ -64,11 +68,17 @@ public final class Destination {
 
     /** Every reason for leaving it to Jersey. */
     public List<Obstacle> obstacles() {
-        return List.copyOf(obstacles);
+        return Stream.concat(obstacles.stream(), moved ? Stream.of(MOVED) : Stream.empty())
+                .toList();
     }
 
     public boolean isOnJersey() {
-        return !obstacles.isEmpty();
+        return moved || !obstacles.isEmpty();
+    }
+
+    /** An operator moves it to Jersey, or back. A request that has begun stays where it is. */
+    public void move(boolean toJersey) {
+        moved = toJersey;
     }
 
     /** Whether it declares that it takes the servlet request or response, or has been seen to ask for one. */

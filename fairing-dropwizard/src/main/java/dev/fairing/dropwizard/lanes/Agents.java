@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 
 /**
@@ -22,6 +23,8 @@ public final class Agents {
     // An agent puts these on the boot class path, and so do the builds of it that vendors ship.
     private static final String OPEN_TELEMETRY = "io/opentelemetry/javaagent/bootstrap/AgentInitializer.class";
     private static final String DATADOG = "datadog/trace/bootstrap/Agent.class";
+
+    private static final String OWN = "dev/fairing/agent/FairingAgent.class";
 
     private final boolean openTelemetry = isLoaded(OPEN_TELEMETRY);
     private final boolean datadog = isLoaded(DATADOG);
@@ -122,7 +125,7 @@ public final class Agents {
 
     private static boolean isKnown(String path) {
         try (ZipFile jar = new ZipFile(path)) {
-            return jar.getEntry(OPEN_TELEMETRY) != null || jar.getEntry(DATADOG) != null;
+            return Stream.of(OPEN_TELEMETRY, DATADOG, OWN).anyMatch(entry -> jar.getEntry(entry) != null);
         } catch (IOException unreadable) {
             return false;
         }

@@ -2,6 +2,8 @@ package dev.fairing.dropwizard.lanes;
 
 import static java.util.Objects.requireNonNull;
 
+import com.codahale.metrics.Counter;
+import com.codahale.metrics.MetricRegistry;
 import dev.fairing.core.engine.Engine;
 import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.jersey.JerseyHost;
@@ -28,6 +30,8 @@ public final class Lanes {
     private final Pins pins;
     private final Agents agents;
     private final Map<Object, Map<Lane, LongAdder>> counts = new ConcurrentHashMap<>();
+    private final Counter refused = new Counter();
+    private volatile boolean allMoved;
     private volatile @Nullable Linked linked;
     private volatile List<Destination> destinations = List.of();
     private volatile List<Obstacle> obstacles = List.of(new Obstacle(
@@ -70,16 +74,47 @@ public final class Lanes {
 
     /** Null while every route is on Jersey. */
     public @Nullable Linked linked() {
-        return linked;
+        return allMoved ? null : linked;
     }
 
     /** Why nothing is linked. It is empty if the engine is. */
     List<Obstacle> obstacles() {
-        return obstacles;
+        return allMoved && obstacles.isEmpty() ? List.of(Destination.MOVED) : obstacles;
     }
 
     List<Destination> destinations() {
         return destinations;
+    }
+
+    /** Moves every request to Jersey, or undoes all moves. */
+    void moveAll(boolean toJersey) {
+        allMoved = toJersey;
+        destinations.forEach(destination -> destination.move(false));
+    }
+
+    boolean areAllMoved() {
+        return allMoved;
+    }
+
+    /** Counts a request that got 503 or 429 before it had begun. */
+    public void countRefused() {
+        refused.inc();
+    }
+
+    /** Shows the counts of all routes together. */
+    public void addMetricsTo(MetricRegistry metrics) {
+        metrics.register("fairing.refused", refused);
+        for (Lane lane : Lane.values()) {
+            metrics.register("fairing.requests." + lane.label(), new Counter() {
+                @Override
+                public long getCount() {
+                    return counts.values().stream()
+                            .mapToLong(
+                                    byLane -> requireNonNull(byLane.get(lane)).sum())
+                            .sum();
+                }
+            });
+        }
     }
 
     /** The destination is null for a request that leads to no method. */

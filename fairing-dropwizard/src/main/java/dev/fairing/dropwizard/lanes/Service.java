@@ -2,6 +2,7 @@ package dev.fairing.dropwizard.lanes;
 
 import com.codahale.metrics.MetricRegistry;
 import dev.fairing.netty.vitals.Vitals;
+import dev.fairing.netty.workers.Workers;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.server.AbstractServerFactory;
 import io.dropwizard.core.server.DefaultServerFactory;
@@ -26,6 +27,7 @@ public final class Service extends AbstractLifeCycle {
     private final Environment environment;
     private final Lanes lanes;
     private final Servlet servlet;
+    private final List<Workers> workers = new CopyOnWriteArrayList<>();
     private final Vitals vitals = new Vitals();
     private final List<Supplier<ServletChain>> chains = new CopyOnWriteArrayList<>();
 
@@ -56,6 +58,17 @@ public final class Service extends AbstractLifeCycle {
         String configured = settings().getMetricPrefix();
         return MetricRegistry.name(
                 configured == null ? handler.getHandler().getClass().getName() : configured, handler.getName());
+    }
+
+    /** Notes the workers of a connector. */
+    public void addWorkers(Workers pool) {
+        workers.add(pool);
+        vitals.addWorkers(pool::busy, pool::queued, pool.limit());
+    }
+
+    /** How many requests wait because all workers of their connector are busy. */
+    public int queued() {
+        return workers.stream().mapToInt(Workers::waiting).sum();
     }
 
     public Vitals vitals() {

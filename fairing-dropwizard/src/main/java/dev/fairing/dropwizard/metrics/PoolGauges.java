@@ -30,7 +30,7 @@ public final class PoolGauges {
         // Short requests share a worker here. Jetty would give each a thread, and queue only those past the limit.
         IntSupplier demand = () -> workers.busy() + workers.queued();
         IntSupplier busy = () -> Math.min(demand.getAsInt(), workers.limit());
-        IntSupplier waiting = () -> Math.max(0, demand.getAsInt() - workers.limit());
+        IntSupplier waiting = workers::waiting;
         IntSupplier size = () -> Math.max(pool.getMinThreads(), Math.max(workers.threads(), busy.getAsInt()));
         gauges.combine("size", pools -> Math.max(pools.intValue(), size.getAsInt()));
         gauges.combine("jobs", pools -> pools.intValue() + waiting.getAsInt());

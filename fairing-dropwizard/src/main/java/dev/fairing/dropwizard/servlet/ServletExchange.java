@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.RouteName;
 import dev.fairing.core.exchange.StoredBody;
+import dev.fairing.core.memory.BodyBuffer;
 import dev.fairing.dropwizard.jersey.HostedExchange;
 import dev.fairing.dropwizard.jersey.Lookup;
 import dev.fairing.dropwizard.lanes.Target;
@@ -297,6 +298,12 @@ public final class ServletExchange implements HostedExchange {
         if (reply != null || !direct().send(head, bytes, length, false)) {
             inContext(open -> open.send(head, bytes, length));
         }
+    }
+
+    @Override
+    public int longestCollected() {
+        String accepted = header("Accept-Encoding");
+        return accepted != null && accepted.contains("gzip") ? BodyBuffer.MAX_SIZE : MAX_ONE_WRITE;
     }
 
     @Override

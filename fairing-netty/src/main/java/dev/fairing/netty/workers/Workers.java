@@ -48,6 +48,11 @@ public interface Workers {
     /** Jobs that wait for a thread. */
     int queued();
 
+    /** Those of the queued jobs for which no thread is left. The others only wait for a thread to wake. */
+    default int waiting() {
+        return Math.max(0, busy() + queued() - limit());
+    }
+
     /** Whether a job may do an event loop's work, since no other job is waiting for its thread. */
     default boolean canSpareTime() {
         return false;

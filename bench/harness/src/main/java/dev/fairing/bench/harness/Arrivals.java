@@ -56,7 +56,7 @@ record Arrivals(int rate) implements Traffic {
             server.ledger().loaded(call.path(), result, 0);
             return result;
         } finally {
-            thread.shutdownGracefully(0, 1, TimeUnit.SECONDS).sync();
+            var unused = thread.shutdownGracefully(0, 1, TimeUnit.SECONDS).sync();
         }
     }
 

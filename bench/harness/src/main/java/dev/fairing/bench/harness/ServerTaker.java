@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.fairing.bench.resources.Setup;
-import dev.fairing.load.address.Endpoint;
-import dev.fairing.load.address.Url;
 import dev.fairing.load.generator.Generator;
 import dev.fairing.load.generator.Protocol;
 import dev.fairing.load.http.HttpProtocol;
-import dev.fairing.load.mix.Request;
 import dev.fairing.load.run.Measurement;
 import dev.fairing.load.run.Pace;
 import dev.fairing.load.tokens.TokenProtocol;
+import dev.fairing.requests.Request;
+import dev.fairing.requests.address.Endpoint;
+import dev.fairing.requests.address.Url;
 import dev.fairing.shaded.io.netty.channel.Channel;
 import dev.fairing.testkit.Redis;
 import dev.fairing.tokens.TokenClient;

@@ -82,11 +82,13 @@ class TrialTest {
                 .startsWith("Two copies of the service will run")
                 .contains(
                         "The replies are the same",
-                        "times the connector's CPU",
+                        "1 of 1 route gave a successful reply",
+                        ", Fairing saves",
+                        "Flat out,",
                         "header x-request-id (varies",
                         "not fully warm",
                         "remaining CPU goes",
-                        "kernel")
+                        "the HTTP server")
                 .containsPattern("by name +CPU +[\\d.]+ [um]s \\(.+ to .+\\)")
                 .containsPattern("GET /hello-world +direct +\\d+");
         assertThat(folder.resolve("trial.html"))
@@ -103,7 +105,8 @@ class TrialTest {
                     "server:\n  applicationContextPath: /shop\n  adminContextPath: /ops\n  applicationConnectors: [{type: http, port: %d, useServerHeader: true}]\n  adminConnectors: [{type: http, port: %<d}]"
                             .formatted(taken.getLocalPort()));
             start(
-                    "--mix " + file("mix.yml", "[path: /shop/price, path: /healthcheck]") + " " + BRIEFLY,
+                    "--mix " + file("mix.yml", "[path: /shop/price, path: /shop/packed, path: /healthcheck]") + " "
+                            + BRIEFLY,
                     PlantedApplication.class,
                     config);
             assertThat(finish(1))
@@ -114,9 +117,11 @@ class TrialTest {
                             "$.work (varies",
                             "Only errors were compared for GET /healthcheck",
                             "left out of the measuring",
-                            "No request reached 1 of 2 routes",
+                            "No request reached 1 of 3 routes",
                             "What to change for a faster lane",
                             "PlantedApplication$Shop.price")
+                    .containsPattern("GET /shop/packed +compression +\\S+ [um]s +(9\\d|8\\d|100)%")
+                    .contains("For compression, in GET /shop/packed")
                     .containsPattern("GET /shop/legacy +jersey +not reached")
                     .doesNotContain("header server", "requests failed");
         }
@@ -132,13 +137,15 @@ class TrialTest {
     }
 
     @Test
-    void aServiceWithoutTheBundleIsToldToAddIt() throws Exception {
+    void aLoginThatWasForgottenProvesNothingAndGivesNoSpeedUp() throws Exception {
         start(
-                "--mix mix.yml",
+                "--log " + file("access.log", "- [t] \"GET /application/private HTTP/1.1\" 200 5"),
                 PlantedApplication.class,
-                file("config.yml", "server: {type: simple, connector: {type: http, port: 0, bindHost: 127.0.0.1}}"),
-                "-DwithoutBundle=true");
-        assertThat(finish(1)).contains("started without Fairing's bundle", "addBundle");
+                file("config.yml", "server: {type: simple}"));
+
+        assertThat(finish(1))
+                .contains("Nothing was proved.", "401", "-H", "Nothing was measured.")
+                .doesNotContain("saves");
     }
 
     private void startAndAwaitLoad(String config) throws IOException {

@@ -1,0 +1,2 @@
+/** Makes Dropwizard call the agent. */
+package dev.fairing.agent.hook;

@@ -1,0 +1,4 @@
+server:
+  applicationConnectors:
+    - type: http
+      port: 8080
