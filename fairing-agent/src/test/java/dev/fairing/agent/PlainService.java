@@ -52,6 +52,7 @@ public final class PlainService extends Application<Configuration> {
             if (Boolean.getBoolean("bundle")) {
                 bootstrap.addBundle(
                         (ConfiguredBundle<Configuration>) Class.forName("dev.fairing.dropwizard.FairingBundle")
+                                .asSubclass(ConfiguredBundle.class)
                                 .getConstructor()
                                 .newInstance());
             }

@@ -129,7 +129,7 @@ class LendingLoopTest {
                             } else {
                                 loop.execute(task);
                             }
-                            LockSupport.parkNanos(random.nextInt(2) * 1000);
+                            LockSupport.parkNanos(random.nextInt(2) * 1000L);
                         }
                     }))
                     .toList();
@@ -140,7 +140,7 @@ class LendingLoopTest {
             threads.shutdown();
         }
 
-        assertThat(loop.submit(() -> unguarded - reads.get()).get()).isEqualTo(3 * each);
+        assertThat(loop.submit(() -> unguarded - reads.get()).get()).isEqualTo(3L * each);
         assertThat(overlaps).hasValue(0);
         assertThat(overtaken).hasValue(0);
         assertThat(borrowed).hasPositiveValue();

@@ -118,7 +118,10 @@ final class LineQueue {
             if (draining.size() == 0 && filling.size() == 0 && !closed) {
                 // Nothing has come for a whole period of gathering, so the next line starts the next one.
                 writerIsIdle = true;
-                var unused = work.awaitNanos(IDLE_NANOS);
+                long idle = IDLE_NANOS;
+                while (idle > 0 && filling.size() == 0 && !closed) {
+                    idle = work.awaitNanos(idle);
+                }
                 writerIsIdle = false;
             }
             draining.clear();

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 public final class Columns {
     private Columns() {}
 
-    /** @param isText which columns are aligned to the left */
+    /** Returns a line for each row. The columns that {@code isText} accepts are aligned to the left. */
     public static List<String> of(List<List<String>> rows, IntPredicate isText) {
         int[] widths = IntStream.range(0, rows.get(0).size())
                 .map(column ->

@@ -36,7 +36,7 @@ public class ProductRoutes {
     private static final Logger LOG = LoggerFactory.getLogger(ProductRoutes.class);
     private static final List<Product> PRODUCTS = Product.first(1000);
 
-    /** @param id counts the calls of its route */
+    /** A reply with products, whose id counts the calls of its route. */
     public record Page(long id, List<Product> products) {}
 
     public interface Table {
