@@ -190,7 +190,11 @@ class DifferentialTest {
                     .isGreaterThan(SENT.size() * 2L / 3);
             assertThat(stock.get("dev.fairing.dropwizard.wide.Measured.measured.total"))
                     .isPositive();
-            FAIRING.forEach(way -> assertThat(metricsOf(way)).as(way.name()).containsExactlyInAnyOrderEntriesOf(stock));
+            for (Way way : FAIRING) {
+Map<String, Long> here = metricsOf(way);
+// Fairing adds these, which OperatingTest checks.
+here.keySet().removeIf(name -> name.startsWith("fairing."));
+assertThat(here).as(way.name()).containsExactlyInAnyOrderEntriesOf(stock); }
         });
     }
 

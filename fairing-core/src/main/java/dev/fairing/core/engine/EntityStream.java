@@ -166,15 +166,13 @@ final class EntityStream extends OutputStream implements EngineOutput {
         if (rest != null) {
             rest.close();
         }
-        if (collected != null && hasDeclaredLength(collected.size())) {
-            sendCollected(collected);
-        } else if (committed) {
-            drain();
-            requireNonNull(wire).close();
-        } else {
+        if (!committed) {
             ResponseHead whole = reply.head();
             committed = true;
             exchange.send(whole, buffer, count);
+        } else if (!sendCollected()) {
+            drain();
+            requireNonNull(wire).close();
         }
         finished = true;
         buffer = EMPTY;
@@ -186,15 +184,24 @@ final class EntityStream extends OutputStream implements EngineOutput {
         return declared < 0 || declared == length;
     }
 
-    private void sendCollected(BodyBuffer whole) throws IOException {
-        collected = null;
+    /** Returns false if the reply must be streamed. */
+    private boolean sendCollected() throws IOException {
+        BodyBuffer whole = collected;
+        if (whole == null || !hasDeclaredLength(whole.size())) {
+            return false;
+        }
+        boolean taken = true;
         try {
-            exchange.sendLong(requireNonNull(head), whole.array(), whole.size());
+            taken = exchange.sendLong(requireNonNull(head), whole.array(), whole.size());
+            return taken;
         } catch (IOException e) {
             unwanted = true;
             throw e;
         } finally {
-            whole.release();
+            if (taken) {
+                collected = null;
+                whole.release();
+            }
         }
     }
 
@@ -220,6 +227,8 @@ final class EntityStream extends OutputStream implements EngineOutput {
         try {
             if (wire == null) {
                 ResponseHead first = head == null ? reply.head() : head;
+                // If the transport refuses to begin, an error can still take this reply's place.
+                committed = false;
                 wire = exchange.stream(first);
                 committed = true;
                 if (!hasBody(first)) {

@@ -117,9 +117,9 @@ public interface Exchange {
 
     /**
      * Sends a whole reply that was too long to be held back for an error. Unlike {@link #send}, it leaves the array to the
-     * caller, and may wait for the client.
+     * caller, and may wait for the client. Returns false, with nothing sent, if the reply must go through {@link #stream}.
      */
-    default void sendLong(ResponseHead head, byte[] body, int length) throws IOException {
+    default boolean sendLong(ResponseHead head, byte[] body, int length) throws IOException {
         if (length <= MAX_ONE_WRITE) {
             send(head, Arrays.copyOf(body, length), length);
         } else {
@@ -127,6 +127,7 @@ public interface Exchange {
             out.write(body, 0, length);
             out.close();
         }
+        return true;
     }
 
     /**

@@ -49,27 +49,29 @@ final class OptionalConverters {
                         .startsWith(SEARCHING)) {
             // Jersey 3.1.11 searches the first of these lists, and 3.1.12 the second. Where they disagree, Jersey
             // decides.
-            ParamConverter<?> inner = search(
+            Found inner = search(
                     Providers.getProviders(injections, ParamConverterProvider.class), arguments.get(0), parameter);
-            ParamConverter<?> ofAll = search(
+            Found ofAll = search(
                     Providers.getAllProviders(injections, ParamConverterProvider.class), arguments.get(0), parameter);
-            if (inner != null && ofAll != null && inner.getClass() == ofAll.getClass()) {
-                Internals.setField(extractor, "paramConverter", new Linked(inner));
+            if (inner != null && ofAll != null && inner.provider == ofAll.provider) {
+                Internals.setField(extractor, "paramConverter", new Linked(inner.converter));
             }
         }
     }
 
-    private static @Nullable ParamConverter<?> search(
+    private static @Nullable Found search(
             Iterable<ParamConverterProvider> providers, ClassTypePair type, Parameter parameter) {
         for (ParamConverterProvider provider : providers) {
             ParamConverter<?> converter =
                     provider.getConverter(type.rawClass(), type.type(), parameter.getAnnotations());
             if (converter != null) {
-                return converter;
+                return new Found(provider.getClass(), converter);
             }
         }
         return null;
     }
+
+    private record Found(Class<?> provider, ParamConverter<?> converter) {}
 
     private record Linked(ParamConverter<?> inner) implements ParamConverter<Optional<?>> {
         @Override

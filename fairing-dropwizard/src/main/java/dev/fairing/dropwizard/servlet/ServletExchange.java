@@ -307,10 +307,12 @@ public final class ServletExchange implements HostedExchange {
     }
 
     @Override
-    public void sendLong(ResponseHead head, byte[] bytes, int length) throws IOException {
-        if (reply != null || !direct().send(head, bytes, length, true)) {
-            openReply().sendLong(head, bytes, length);
+    public boolean sendLong(ResponseHead head, byte[] bytes, int length) {
+        if (reply == null && direct().send(head, bytes, length, true)) {
+            return true;
         }
+        openReply().expect(length);
+        return false;
     }
 
     @Override

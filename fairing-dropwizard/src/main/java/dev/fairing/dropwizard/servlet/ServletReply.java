@@ -76,12 +76,9 @@ final class ServletReply {
         end();
     }
 
-    /** Like Jersey, it sets no length for an entity that has outgrown Jersey's buffer. */
-    void sendLong(ResponseHead head, byte[] bytes, int length) throws IOException {
+    /** Tells gzip the length of the body that will be streamed. As on Jersey, the response itself gets no length. */
+    void expect(int length) {
         QuickGzip.expect(ServletContextRequest.getServletContextRequest(request).getServletContextResponse(), length);
-        OutputStream out = stream(head);
-        out.write(bytes, 0, length);
-        out.close();
     }
 
     void sendWithoutEntity(ResponseHead head) {

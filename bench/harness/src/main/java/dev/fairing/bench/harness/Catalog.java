@@ -48,6 +48,10 @@ final class Catalog {
     static final Server CONNECTOR = BUNDLE.sibling(
             "connector", "Dropwizard with the connector", "-Ddw.server.applicationConnectors[0].type=fairing");
 
+    static final Server AGENT = DROPWIZARD
+            .sibling("agent", "Dropwizard with the agent", Launcher.FAIRING_AGENT)
+            .logging(Log.LOSSLESS);
+
     static final Server FLOOR = Server.file("floor", "The kernel's floor: a C loop", "floor", "floor.c");
     static final Server DROPWIZARD_500 = DROPWIZARD.withRoutes(500);
     static final Server FAIRING_500 = FAIRING.withRoutes(500);
@@ -144,7 +148,13 @@ final class Catalog {
             QUARKUS,
             FAIRING);
     static final Case REALISTIC = Case.of(
-            "realistic", "A realistic Dropwizard route", new Load(ITEM, 64, null), DROPWIZARD, BUNDLE, CONNECTOR);
+            "realistic",
+            "A realistic Dropwizard route",
+            new Load(ITEM, 64, null),
+            DROPWIZARD,
+            BUNDLE,
+            CONNECTOR,
+            AGENT);
     static final Production PRODUCTION = new Production("production", "A deployed service", HELLO, server -> server);
     static final Production PRODUCTION_DEFAULTS = new Production(
             "production-defaults", "A deployed service, default JVM flags", HELLO, Server::withDefaultFlags);
@@ -308,6 +318,7 @@ final class Catalog {
             Ratio.cpu(GREETING, DROPWIZARD, BUNDLE).mustReach(PINNED, 3, 4),
             Ratio.cpu(REALISTIC, DROPWIZARD, CONNECTOR).mustReach(PINNED, 4.5, 6),
             Ratio.cpu(REALISTIC, DROPWIZARD, BUNDLE).mustReach(PINNED, 2.5, 4),
+            Ratio.cpu(REALISTIC, CONNECTOR, AGENT),
             Ratio.startUp(START_UP, DROPWIZARD, CONNECTOR).mustReach(1 / 1.1),
             Ratio.startUp(START_UP, DROPWIZARD, BUNDLE).mustReach(1 / 1.1),
             Ratio.cpu(POST, DROPWIZARD, FAIRING).mustReach(3),

@@ -36,29 +36,30 @@ record Charts(Path folder) {
             .map(Color::decode)
             .toArray(Color[]::new);
 
-    /** Figures by group, and then by series. A single series lies on its side, with its values. */
+    /** Figures by group, and then by series. Unless the groups have an axis, the bars lie on their sides, with their values. */
     String bars(String file, String title, String groupAxis, String axis, Map<String, Map<String, Double>> groups)
             throws IOException {
         DefaultCategoryDataset data = new DefaultCategoryDataset();
         groups.forEach((group, figures) -> figures.forEach(
                 (series, value) -> data.addValue(value, series.replace("`", ""), group.replace("`", ""))));
         boolean single = data.getRowCount() == 1;
+        boolean lying = single || groupAxis.isEmpty();
         JFreeChart chart = styled(ChartFactory.createBarChart(
                 title,
                 groupAxis,
                 axis,
                 data,
-                single ? PlotOrientation.HORIZONTAL : PlotOrientation.VERTICAL,
+                lying ? PlotOrientation.HORIZONTAL : PlotOrientation.VERTICAL,
                 !single,
                 false,
                 false));
         BarRenderer bars = (BarRenderer) chart.getCategoryPlot().getRenderer();
         bars.setItemMargin(0.05);
         bars.setDefaultItemLabelGenerator(new StandardCategoryItemLabelGenerator("{2}", numbers("#,##0")));
-        bars.setDefaultItemLabelsVisible(single);
+        bars.setDefaultItemLabelsVisible(lying);
         chart.getCategoryPlot().getRangeAxis().setUpperMargin(0.1);
-        chart.getCategoryPlot().getDomainAxis().setMaximumCategoryLabelWidthRatio(single ? 0.5f : 1);
-        return save(chart, file, single ? 100 + 28 * data.getColumnCount() : 360);
+        chart.getCategoryPlot().getDomainAxis().setMaximumCategoryLabelWidthRatio(lying ? 0.5f : 1);
+        return save(chart, file, lying ? 100 + (10 + 18 * data.getRowCount()) * data.getColumnCount() : 360);
     }
 
     /** A figure for each second, on a logarithmic axis. */

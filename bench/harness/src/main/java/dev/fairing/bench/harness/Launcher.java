@@ -6,6 +6,7 @@ import dev.fairing.testkit.Ports;
 import dev.fairing.testkit.Repository;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -17,6 +18,9 @@ import java.util.stream.Collectors;
 final class Launcher {
     /** The reasons for these are in docs/performance.md. */
     static final List<String> JVM_OPTIONS = List.of("-Xms512m", "-Xmx512m", "-XX:+UseParallelGC");
+
+    /** An option that stands for the agent's flag, whose jar has a version in its name. */
+    static final String FAIRING_AGENT = "-javaagent:fairing-agent";
 
     private static final String HEAP_LIMIT = "-Xmx512m";
 
@@ -33,7 +37,9 @@ final class Launcher {
         String modules = cases.stream()
                 .flatMap(each -> each.servers().stream())
                 .filter(Server::runsOnJvm)
-                .map(server -> "bench/" + server.module())
+                .map(server -> server.jvmOptions().contains(FAIRING_AGENT)
+                        ? "fairing-agent,bench/" + server.module()
+                        : "bench/" + server.module())
                 .distinct()
                 .collect(Collectors.joining(","));
         if (modules.isEmpty()) {
@@ -89,9 +95,18 @@ final class Launcher {
         }
         command.addAll(run.profiler().jvmOptions());
         command.addAll(run.options().jvmOptions());
-        command.addAll(server.jvmOptions());
+        for (String option : server.jvmOptions()) {
+            command.add(option.equals(FAIRING_AGENT) ? "-javaagent:" + agentJar() : option);
+        }
         command.addAll(program(server));
         return command;
+    }
+
+    private static Path agentJar() throws IOException {
+        try (DirectoryStream<Path> jars =
+                Files.newDirectoryStream(Path.of("fairing-agent", "target"), "fairing-agent-*[0-9].jar")) {
+            return jars.iterator().next().toAbsolutePath();
+        }
     }
 
     private Path newKeyStore() throws IOException, InterruptedException {

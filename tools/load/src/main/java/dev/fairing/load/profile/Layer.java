@@ -78,25 +78,6 @@ enum Layer {
     /** A stack with nothing but the JDK and general libraries. */
     OTHER;
 
-    /** These work for whoever calls them. */
-    private static final List<String> GENERAL = List.of(
-            "java.",
-            "javax.",
-            "jdk.",
-            "sun.",
-            "com.sun.",
-            "kotlin.",
-            "scala.",
-            "clojure.",
-            "groovy.",
-            "org.codehaus.groovy.",
-            "com.google.common.",
-            "com.github.benmanes.",
-            "com.fasterxml.classmate.",
-            "org.apache.commons.",
-            "org.HdrHistogram.",
-            "org.LatencyUtils.");
-
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> prefixes;
 
@@ -111,7 +92,7 @@ enum Layer {
                 return layer;
             }
         }
-        return GENERAL.stream().anyMatch(className::startsWith) ? null : APPLICATION;
+        return GeneralLibraries.have(className) ? null : APPLICATION;
     }
 
     String title() {

@@ -1,5 +1,6 @@
 package dev.fairing.trial.profile;
 
+import dev.fairing.load.profile.GeneralLibraries;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -129,24 +130,9 @@ public enum Cost {
             "Give the heap more room, or make fewer objects for each request."),
     OWN("the service's own code", "Look at the method that is named beside it.");
 
-    /** These work for whoever calls them. */
-    private static final List<String> GENERAL = List.of(
-            "java.",
-            "javax.",
+    /** These work for whoever calls them, as the {@link GeneralLibraries} do. */
+    private static final List<String> FRAMEWORKS = List.of(
             "jakarta.",
-            "jdk.",
-            "sun.",
-            "com.sun.",
-            "kotlin.",
-            "scala.",
-            "clojure.",
-            "groovy.",
-            "org.codehaus.groovy.",
-            "com.google.common.",
-            "com.github.benmanes.",
-            "com.fasterxml.classmate.",
-            "org.apache.commons.",
-            "org.HdrHistogram.",
             "org.glassfish.",
             "org.jvnet.",
             "io.dropwizard.",
@@ -190,7 +176,7 @@ public enum Cost {
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .orElse(
-                        GENERAL.stream().anyMatch(method::startsWith)
+                        (GeneralLibraries.have(method) || FRAMEWORKS.stream().anyMatch(method::startsWith))
                                         || method.contains("$$Lambda")
                                         || method.contains("$Proxy")
                                 ? null
