@@ -191,10 +191,11 @@ class DifferentialTest {
             assertThat(stock.get("dev.fairing.dropwizard.wide.Measured.measured.total"))
                     .isPositive();
             for (Way way : FAIRING) {
-Map<String, Long> here = metricsOf(way);
-// Fairing adds these, which OperatingTest checks.
-here.keySet().removeIf(name -> name.startsWith("fairing."));
-assertThat(here).as(way.name()).containsExactlyInAnyOrderEntriesOf(stock); }
+                Map<String, Long> here = metricsOf(way);
+                // Fairing adds these, which OperatingTest checks.
+                here.keySet().removeIf(name -> name.startsWith("fairing."));
+                assertThat(here).as(way.name()).containsExactlyInAnyOrderEntriesOf(stock);
+            }
         });
     }
 

@@ -82,7 +82,11 @@ final class EntityStream extends OutputStream implements EngineOutput {
             }
             drain();
         }
-        for (int done = 0; done < length; ) {
+        int done = 0;
+        if (!committed && length > reply.heldBytes() - count) {
+            done = commitWith(bytes, offset, length);
+        }
+        while (done < length) {
             if (count == buffer.length) {
                 makeRoom(length - done);
             }
@@ -91,6 +95,19 @@ final class EntityStream extends OutputStream implements EngineOutput {
             count += part;
             done += part;
         }
+    }
+
+    /**
+     * Sends what was held together with the start of the write that outgrew it, and returns how much of that it took. Jetty
+     * would take a smaller first piece into a buffer of its own, and keep that until the reply ends.
+     */
+    private int commitWith(byte[] bytes, int offset, int length) throws IOException {
+        int part = Math.min(length, Math.max(0, BUFFER_SIZE - count));
+        buffer = Arrays.copyOf(buffer, Math.max(buffer.length, count + part));
+        System.arraycopy(bytes, offset, buffer, count, part);
+        count += part;
+        drain();
+        return part;
     }
 
     private void startCollecting() {

@@ -97,9 +97,9 @@ final class Http1Output extends ReplyOutput {
     }
 
     @Override
-    protected ChannelFuture writePiece(byte[] piece) {
+    protected ChannelFuture writePiece(byte[] piece, int count) {
         return connection.channel.writeAndFlush(
-                withPiece(connection.channel.alloc().ioBuffer(piece.length + CHUNK_FRAME), piece, piece.length));
+                withPiece(connection.channel.alloc().ioBuffer(count + CHUNK_FRAME), piece, count));
     }
 
     private ByteBuf withPiece(ByteBuf bytes, byte[] piece, int count) {

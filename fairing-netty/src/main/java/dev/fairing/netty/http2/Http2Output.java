@@ -79,8 +79,8 @@ final class Http2Output extends ReplyOutput {
     }
 
     @Override
-    protected ChannelFuture writePiece(byte[] piece) {
-        return writeSlice(Unpooled.wrappedBuffer(piece));
+    protected ChannelFuture writePiece(byte[] piece, int count) {
+        return writeSlice(stream.channel.alloc().ioBuffer(count).writeBytes(piece, 0, count));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.fairing.netty.request;
 
 import dev.fairing.core.exchange.ResponseHead;
+import dev.fairing.core.memory.Spares;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
@@ -22,6 +23,8 @@ public final class BodyOutput extends OutputStream {
     private static final int SMALL_PIECE = 8 * 1024;
     private static final int MAX_UNSENT = 4 * PIECE;
     private static final int MAX_UNSENT_ON_LOOP = 2 * 1024 * 1024;
+
+    private static final Spares<byte[]> SPARES = new Spares<>(64);
 
     private final Carrier carrier;
     private final ReplyOutput reply;
@@ -72,9 +75,9 @@ public final class BodyOutput extends OutputStream {
     }
 
     private void sendPiece(ByteBuffer bytes) throws IOException {
-        byte[] piece = new byte[Math.min(bytes.remaining(), isLoopBehind() ? SMALL_PIECE : PIECE)];
+        int count = Math.min(bytes.remaining(), isLoopBehind() ? SMALL_PIECE : PIECE);
         // A small piece counts for more than its bytes, as each costs a task, a buffer and a promise.
-        int weight = Math.max(piece.length, 512);
+        int weight = Math.max(count, 512);
         lock.lock();
         try {
             if (broken || closed || !carrier.channel.isActive()) {
@@ -85,8 +88,23 @@ public final class BodyOutput extends OutputStream {
             lock.unlock();
         }
         unsentOnLoop.addAndGet(weight);
-        bytes.get(piece);
-        carrier.loop.later(() -> reply.write(piece, sent -> pieceEnded(weight, sent)));
+        byte[] piece = arrayFor(count);
+        bytes.get(piece, 0, count);
+        carrier.loop.later(() -> {
+            reply.write(count, () -> reply.writePiece(piece, count), sent -> pieceEnded(weight, sent));
+            if (piece.length == PIECE) {
+                SPARES.keep(piece);
+            }
+        });
+    }
+
+    /** Large pieces use their arrays again. Otherwise a long download would make as much garbage as it has bytes. */
+    private static byte[] arrayFor(int count) {
+        if (count < SMALL_PIECE / 2) {
+            return new byte[count];
+        }
+        byte[] spare = SPARES.take();
+        return spare == null ? new byte[PIECE] : spare;
     }
 
     /** As on Jetty, only an interrupt that comes during the wait ends it. The resource may have left the flag set. */

@@ -62,7 +62,8 @@ public abstract class ReplyOutput implements ChannelFutureListener {
     /** Writes a buffer or file region of a reply whose length is declared. */
     protected abstract ChannelFuture writeSlice(Object slice);
 
-    protected abstract ChannelFuture writePiece(byte[] piece);
+    /** Copies the bytes, so the array is free again when it returns. */
+    protected abstract ChannelFuture writePiece(byte[] piece, int count);
 
     protected abstract ChannelFuture writeEnd(ResponseHead trailers);
 
@@ -137,11 +138,7 @@ public abstract class ReplyOutput implements ChannelFutureListener {
         length = status == 204 || declared < 0 ? UNKNOWN_LENGTH : declared;
     }
 
-    /** @param done hears whether the piece went out */
-    final void write(byte[] piece, Consumer<Boolean> done) {
-        write(piece.length, () -> writePiece(piece), done);
-    }
-
+    /** Calls the writer at once, unless the reply has ended. {@code done} hears whether the piece went out. */
     final void write(int count, Supplier<ChannelFuture> writer, Consumer<Boolean> done) {
         if (hasBody && !ended && length >= 0 && bytesQueued + count > length) {
             abortForLength();
