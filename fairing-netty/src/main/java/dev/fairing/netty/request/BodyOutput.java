@@ -15,16 +15,17 @@ import org.jspecify.annotations.Nullable;
  * A streamed reply body, as its one writer sees it. The writer may be somewhat ahead of the socket. Past that, {@link
  * #write} waits for the client and {@link #offer} takes nothing.
  *
- * <p>All streams of an event loop share the room for being ahead. When clients that have stalled have used it up, each
- * stream has one small piece on its way at a time.
+ * <p>All streams of an event loop share the room for being ahead. When that is used up, each stream has one piece on its
+ * way at a time. While much is held for clients that have stalled, those pieces are small.
  */
 public final class BodyOutput extends OutputStream {
     private static final int PIECE = 32 * 1024;
     private static final int SMALL_PIECE = 8 * 1024;
     private static final int MAX_UNSENT = 4 * PIECE;
     private static final int MAX_UNSENT_ON_LOOP = 2 * 1024 * 1024;
+    private static final int MAX_STALLED_ON_LOOP = MAX_UNSENT_ON_LOOP / 2;
 
-    private static final Spares<byte[]> SPARES = new Spares<>(64);
+    private static final Spares<byte[]> SPARES = new Spares<>(32);
 
     private final Carrier carrier;
     private final ReplyOutput reply;
@@ -75,7 +76,8 @@ public final class BodyOutput extends OutputStream {
     }
 
     private void sendPiece(ByteBuffer bytes) throws IOException {
-        int count = Math.min(bytes.remaining(), isLoopBehind() ? SMALL_PIECE : PIECE);
+        int count =
+                Math.min(bytes.remaining(), carrier.loop.stalled.get() >= MAX_STALLED_ON_LOOP ? SMALL_PIECE : PIECE);
         // A small piece counts for more than its bytes, as each costs a task, a buffer and a promise.
         int weight = Math.max(count, 512);
         lock.lock();
@@ -90,12 +92,16 @@ public final class BodyOutput extends OutputStream {
         unsentOnLoop.addAndGet(weight);
         byte[] piece = arrayFor(count);
         bytes.get(piece, 0, count);
-        carrier.loop.later(() -> {
-            reply.write(count, () -> reply.writePiece(piece, count), sent -> pieceEnded(weight, sent));
-            if (piece.length == PIECE) {
-                SPARES.keep(piece);
-            }
-        });
+        carrier.loop.later(() -> giveToSocket(piece, count, weight));
+    }
+
+    /** On the loop. What the socket does not take at once counts as stalled until it has gone. */
+    private void giveToSocket(byte[] piece, int count, int weight) {
+        carrier.loop.stalled.addAndGet(weight);
+        reply.write(count, () -> reply.writePiece(piece, count), sent -> pieceEnded(weight, sent));
+        if (piece.length == PIECE) {
+            SPARES.keep(piece);
+        }
     }
 
     /** Large pieces use their arrays again. Otherwise a long download would make as much garbage as it has bytes. */
@@ -128,6 +134,7 @@ public final class BodyOutput extends OutputStream {
 
     private void pieceEnded(int weight, boolean sent) {
         unsentOnLoop.addAndGet(-weight);
+        carrier.loop.stalled.addAndGet(-weight);
         Runnable waiting = null;
         lock.lock();
         try {

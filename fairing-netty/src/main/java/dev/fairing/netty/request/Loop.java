@@ -81,6 +81,9 @@ public final class Loop {
     /** The bytes of streamed replies that are not on their sockets yet. Any thread may touch it. */
     final AtomicLong unsent = new AtomicLong();
 
+    /** The part of those that sockets have been offered and have not taken. */
+    final AtomicLong stalled = new AtomicLong();
+
     public final boolean keepAlive;
     public final @Nullable Function<Peer, ChannelHandler> heirs;
     private final Set<Member> members = new HashSet<>();
