@@ -13,13 +13,13 @@ interface Traffic {
             .start(server, call, CONNECTIONS, 0, seconds, run.machine().wrkCores(run.mode()))
             .await();
 
-    /** The same over TLS. */
+    /** The same over TLS, on fewer connections, since each round begins with a handshake for each. */
     Traffic FLAT_OUT_TLS = (server, call, seconds, run) -> run.wrk()
             .start(
                     server,
                     tlsUrl(server, call),
                     call,
-                    CONNECTIONS,
+                    CONNECTIONS / 4,
                     0,
                     seconds,
                     run.machine().wrkCores(run.mode()))
