@@ -43,12 +43,6 @@
       <groupId>dev.fairing</groupId>
       <artifactId>fairing-netty</artifactId>
       <!-- Only for its vitals page. -->
-      <exclusions>
-        <exclusion>
-          <groupId>dev.fairing</groupId>
-          <artifactId>fairing-shaded-netty</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 

@@ -31,7 +31,7 @@ final class Report {
         List<String> flags = new ArrayList<>(Launcher.JVM_OPTIONS);
         flags.addAll(options.jvmOptions());
         out.println(format(
-                "%s, `%s`. Medians of %d rounds of %d s%s.\n",
+                "%s, `%s` unless a case has default flags. Medians of %d rounds of %d s%s.\n",
                 machine.describe(),
                 String.join(" ", flags),
                 options.rounds,
