@@ -13,6 +13,11 @@ public interface Reply {
     /** How much of the entity is held back, so that it can go out with a length or be replaced by an error. */
     int heldBytes();
 
+    /** What {@link #writeEntity} throws when the entity's writer throws this. */
+    default RuntimeException asThrownByWriter(RuntimeException failure) {
+        return failure;
+    }
+
     /** Adds what response filters may expect to find, such as the media type. */
     void complete();
 

@@ -108,8 +108,13 @@ final class Responder {
         OutputStream outermost = reply.context().getEntityStream();
         outermost.flush();
         outermost.close();
-        if (!stream.needsWorker()) {
-            stream.finish();
+        try {
+            if (!stream.needsWorker()) {
+                stream.finish();
+            }
+        } catch (RuntimeException failure) {
+            // Had the reply not been collected, its writer would have met this refusal of its head.
+            throw stream.committed() ? failure : reply.asThrownByWriter(failure);
         }
     }
 

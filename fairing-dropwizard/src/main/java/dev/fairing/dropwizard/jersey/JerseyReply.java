@@ -3,6 +3,7 @@ package dev.fairing.dropwizard.jersey;
 import dev.fairing.core.engine.Reply;
 import dev.fairing.core.exchange.ResponseHead;
 import jakarta.ws.rs.HttpMethod;
+import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.io.Closeable;
@@ -106,6 +107,11 @@ final class JerseyReply implements Reply {
             throw new MappableException(failure);
         }
         written = true;
+    }
+
+    @Override
+    public RuntimeException asThrownByWriter(RuntimeException failure) {
+        return failure instanceof WebApplicationException ? failure : new MappableException(failure);
     }
 
     @Override
