@@ -7,8 +7,11 @@ import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.security.ProtectionDomain;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -26,12 +29,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FairingAgent implements ClassFileTransformer {
     private static final String BOOTSTRAP = "io/dropwizard/core/setup/Bootstrap";
+    private static final String COMMAND = "io/dropwizard/core/cli/ConfiguredCommand";
 
     /** Dropwizard 5 is the first to have this class. */
     private static final String SINCE_5 = "io/dropwizard/request/logging/LogbackAccessRequestLogAwareHandler.class";
 
     private static final AtomicBoolean STARTED = new AtomicBoolean();
     private static final Map<ClassLoader, ClassLoader> PAYLOADS = new HashMap<>();
+    private static final Set<Object> INITIALIZED = Collections.newSetFromMap(new WeakHashMap<>());
 
     private FairingAgent() {}
 
@@ -66,7 +71,9 @@ public final class FairingAgent implements ClassFileTransformer {
     @SuppressWarnings("unchecked")
     public byte @Nullable [] transform(
             ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] code) {
-        if (!BOOTSTRAP.equals(name) || loader == null || loader.getResource(SINCE_5) == null) {
+        if (!(BOOTSTRAP.equals(name) || COMMAND.equals(name))
+                || loader == null
+                || loader.getResource(SINCE_5) == null) {
             return null;
         }
         try {
@@ -79,10 +86,13 @@ public final class FairingAgent implements ClassFileTransformer {
         }
     }
 
-    /** Dropwizard's {@code Bootstrap} calls this when the application has added its own bundles. */
+    /** Dropwizard calls this, once or more, when the application has added its own bundles. */
     @SuppressWarnings("unchecked")
     public static synchronized void initialized(Object bootstrap, Class<?> dropwizards)
             throws ReflectiveOperationException, MalformedURLException {
+        if (!INITIALIZED.add(bootstrap)) {
+            return;
+        }
         ClassLoader payload = PAYLOADS.get(dropwizards.getClassLoader());
         if (payload == null) {
             payload = payloadBelow(dropwizards.getClassLoader());

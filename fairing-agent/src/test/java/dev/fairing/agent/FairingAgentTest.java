@@ -129,6 +129,13 @@ class FairingAgentTest {
     }
 
     @Test
+    void aServiceThatDropwizardsTestSupportStartsIsOnTheDirectLane() throws IOException {
+        serve("type: http", PlainService.UnderTest.class, AGENT, "-cp", PLAIN);
+
+        assertThat(laneOfARequest()).isEqualTo("direct");
+    }
+
+    @Test
     void aServiceThatHasTheBundleGetsTheConnector() throws IOException {
         serve("type: http", PlainService.class, AGENT, "-Dbundle=true", "-cp", WITH_FAIRING);
 

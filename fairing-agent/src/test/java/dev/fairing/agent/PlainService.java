@@ -5,6 +5,7 @@ import io.dropwizard.core.Configuration;
 import io.dropwizard.core.ConfiguredBundle;
 import io.dropwizard.core.setup.Bootstrap;
 import io.dropwizard.core.setup.Environment;
+import io.dropwizard.testing.DropwizardTestSupport;
 import jakarta.validation.constraints.Max;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -19,6 +20,15 @@ import java.util.List;
 public final class PlainService extends Application<Configuration> {
     public static void main(String[] args) throws Exception {
         new PlainService().run(args);
+    }
+
+    /** Starts the service as its own tests would. */
+    public static final class UnderTest {
+        private UnderTest() {}
+
+        public static void main(String[] args) throws Exception {
+            new DropwizardTestSupport<>(PlainService.class, args[1]).before();
+        }
     }
 
     /** Starts the service in a class loader of its own, as some launchers do. */

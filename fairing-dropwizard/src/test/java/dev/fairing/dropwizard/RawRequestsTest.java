@@ -228,6 +228,8 @@ class RawRequestsTest extends ServiceTest {
                     .replace(":" + service.port(), ":PORT")
                     .replaceAll("ID [0-9a-f]{16}", "ID");
         } catch (UncheckedIOException | IndexOutOfBoundsException | NumberFormatException noReply) {
+            // Its cause is not compared, but explains a difference.
+            System.out.println("No reply to " + brief(request) + ": " + noReply);
             return "no HTTP/1 reply";
         }
     }
