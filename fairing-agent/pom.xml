@@ -36,6 +36,11 @@
       <artifactId>fairing-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.dropwizard</groupId>
+      <artifactId>dropwizard-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <!-- The jar is made before the tests, which start services with it. -->
