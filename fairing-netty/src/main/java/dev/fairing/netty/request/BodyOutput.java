@@ -1,11 +1,12 @@
 package dev.fairing.netty.request;
 
 import dev.fairing.core.exchange.ResponseHead;
-import dev.fairing.core.memory.Spares;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.Deque;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -25,7 +26,7 @@ public final class BodyOutput extends OutputStream {
     private static final int MAX_UNSENT_ON_LOOP = 2 * 1024 * 1024;
     private static final int MAX_STALLED_ON_LOOP = MAX_UNSENT_ON_LOOP / 2;
 
-    private static final Spares<byte[]> SPARES = new Spares<>(32);
+    private static final Deque<byte[]> SPARES = new LinkedBlockingDeque<>(32);
 
     private final Carrier carrier;
     private final ReplyOutput reply;
@@ -100,7 +101,7 @@ public final class BodyOutput extends OutputStream {
         carrier.loop.stalled.addAndGet(weight);
         reply.write(count, () -> reply.writePiece(piece, count), sent -> pieceEnded(weight, sent));
         if (piece.length == PIECE) {
-            SPARES.keep(piece);
+            SPARES.offerFirst(piece);
         }
     }
 
@@ -109,7 +110,7 @@ public final class BodyOutput extends OutputStream {
         if (count < SMALL_PIECE / 2) {
             return new byte[count];
         }
-        byte[] spare = SPARES.take();
+        byte[] spare = SPARES.pollFirst();
         return spare == null ? new byte[PIECE] : spare;
     }
 
