@@ -23,9 +23,10 @@
     <module>fairing-core</module>
     <module>testkit</module>
     <module>fairing-netty</module>
+    <module>fairing-content</module>
+    <module>fairing-cache</module>
     <module>fairing-standalone</module>
     <module>fairing-dropwizard</module>
-    <module>fairing-content</module>
     <module>fairing-assets</module>
     <module>testkit/kafka</module>
     <module>testkit/cassandra</module>
@@ -183,6 +184,11 @@
       <dependency>
         <groupId>dev.fairing</groupId>
         <artifactId>fairing-content</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
+        <artifactId>fairing-cache</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -392,6 +398,7 @@
               <include>dev/fairing/standalone/*.java</include>
               <include>dev/fairing/dropwizard/*.java</include>
               <include>dev/fairing/content/*.java</include>
+              <include>dev/fairing/cache/*.java</include>
               <include>dev/fairing/assets/*.java</include>
               <include>dev/fairing/views/*.java</include>
               <include>dev/fairing/tokens/*.java</include>
@@ -533,6 +540,7 @@
                   <include>dev.fairing.standalone</include>
                   <include>dev.fairing.dropwizard</include>
                   <include>dev.fairing.content</include>
+                  <include>dev.fairing.cache</include>
                   <include>dev.fairing.assets</include>
                   <include>dev.fairing.views</include>
                   <include>dev.fairing.tokens</include>

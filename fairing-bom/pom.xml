@@ -44,6 +44,11 @@
       </dependency>
       <dependency>
         <groupId>dev.fairing</groupId>
+        <artifactId>fairing-cache</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.fairing</groupId>
         <artifactId>fairing-assets</artifactId>
         <version>${project.version}</version>
       </dependency>

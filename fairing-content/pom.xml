@@ -33,11 +33,6 @@
     </dependency>
     <dependency>
       <groupId>dev.fairing</groupId>
-      <artifactId>fairing-standalone</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.fairing</groupId>
       <artifactId>fairing-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>dev.fairing</groupId>
-      <artifactId>fairing-content</artifactId>
+      <artifactId>fairing-cache</artifactId>
     </dependency>
     <dependency>
       <groupId>io.dropwizard</groupId>

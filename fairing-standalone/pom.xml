@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.fairing</groupId>
+      <artifactId>fairing-cache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fairing</groupId>
       <artifactId>fairing-shaded-jetty</artifactId>
     </dependency>
     <dependency>

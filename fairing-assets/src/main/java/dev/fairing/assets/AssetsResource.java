@@ -68,7 +68,7 @@ public abstract class AssetsResource {
         String type = MediaTypes.of(found.relative());
         return assets.root
                 .representations(found, type, type.startsWith(MediaType.TEXT_HTML) ? "no-cache" : assets.cacheControl)
-                .replyTo(request);
+                .replyTo(request::getHeaderString);
     }
 
     private Root.@Nullable Found indexOf(String folder) {

@@ -29,9 +29,10 @@ final class CodedTags {
 
     private static @Nullable String marked(ContainerResponseContext response, Coding coding) {
         String tag = response.getHeaderString(HttpHeaders.ETAG);
-        if (tag == null) {
-            return null;
-        }
+        return tag == null ? null : marked(tag, coding);
+    }
+
+    static String marked(String tag, Coding coding) {
         return tag.endsWith("\"")
                 ? tag.substring(0, tag.length() - 1) + "~" + coding.token() + "\""
                 : tag + "~" + coding.token();

@@ -3,6 +3,7 @@ package dev.fairing.content;
 import dev.fairing.content.coding.AcceptedCodings;
 import dev.fairing.content.coding.Coding;
 import dev.fairing.content.coding.WholeGzip;
+import dev.fairing.content.stored.Compressor;
 import dev.fairing.core.engine.EngineOutput;
 import dev.fairing.core.engine.Entities;
 import dev.fairing.core.exchange.StoredBody;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Holds an entity's first bytes until it is clear whether they are worth compressing. On an event loop it holds all of
  * them, and leaves more than a little to a worker. It also holds an entity that {@link WholeGzip} may compress in one go.
  */
-final class CompressingStream extends OutputStream implements EngineOutput {
+final class CompressingStream extends OutputStream implements EngineOutput, Compressor {
     private static final int MOST_ON_LOOP = 8 * 1024;
     private static final int MOST_IN_ONE_GO = 1 << 20;
 
@@ -57,6 +58,16 @@ final class CompressingStream extends OutputStream implements EngineOutput {
         this.coding = coding;
         this.rules = rules;
         this.wire = response.getEntityStream();
+    }
+
+    @Override
+    public @Nullable Coding codingOf(ContainerResponseContext reply, long length) {
+        return length >= rules.minSize && rules.compresses(reply) ? coding : null;
+    }
+
+    @Override
+    public String mark(String tag, Coding used) {
+        return CodedTags.marked(tag, used);
     }
 
     private void askRules() {

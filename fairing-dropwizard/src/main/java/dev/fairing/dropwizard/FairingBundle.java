@@ -1,5 +1,6 @@
 package dev.fairing.dropwizard;
 
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.dropwizard.versions.Versions;
 import io.dropwizard.core.Configuration;
 import io.dropwizard.core.ConfiguredBundle;
@@ -69,7 +70,7 @@ public final class FairingBundle implements ConfiguredBundle<Configuration> {
     public void run(Configuration configuration, Environment environment) {
 
         if (isEnabled()) {
-            Installation.serve(configuration, environment);
+            Installation.serve(configuration, environment, CachedRoutes.ofThisJvm());
         } else if (isSwitchedOn()) {
             LoggerFactory.getLogger(FairingBundle.class)
                     .warn("Stock Dropwizard serves every request, as {}", Libraries.OBJECTION.orElseThrow());

@@ -1,11 +1,13 @@
 package dev.fairing.dropwizard;
 
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.dropwizard.bridge.AdmittedRequests;
 import dev.fairing.dropwizard.connector.NettyConnector;
 import dev.fairing.dropwizard.direct.LoggedServletRequests;
 import dev.fairing.dropwizard.direct.TracedEntry;
 import dev.fairing.dropwizard.gzip.QuickGzip;
 import dev.fairing.dropwizard.jersey.Pins;
+import dev.fairing.dropwizard.jersey.WriteWatch;
 import dev.fairing.dropwizard.lanes.Agents;
 import dev.fairing.dropwizard.lanes.HandlerSurvey;
 import dev.fairing.dropwizard.lanes.LaneTable;
@@ -38,10 +40,13 @@ final class Installation {
 
     private Installation() {}
 
-    static void serve(Configuration configuration, Environment environment) {
+    static void serve(Configuration configuration, Environment environment, CachedRoutes cache) {
         ThreadNames.dropUnlessLogged(configuration);
-        Lanes lanes = new Lanes(new Pins(OnJersey.class, System.getProperty(Pins.PROPERTY, "")), new Agents());
-        EngineServlet servlet = new EngineServlet(environment.jersey().getResourceConfig(), lanes);
+
+        WriteWatch writes = new WriteWatch(cache);
+        environment.jersey().register(writes);
+        Lanes lanes = new Lanes(new Pins(OnJersey.class, System.getProperty(Pins.PROPERTY, "")), new Agents(), cache);
+        EngineServlet servlet = new EngineServlet(environment.jersey().getResourceConfig(), lanes, writes);
         Servlet stock = environment.getJerseyServletContainer();
         if (stock != null && stock.getClass() == JerseyServletContainer.class) {
             environment.jersey().replace(resources -> servlet);
@@ -53,6 +58,8 @@ final class Installation {
         environment.lifecycle().addEventListener(new LogBatching());
         environment.admin().addServlet("fairing", new LanesServlet(service)).addMapping("/fairing");
         environment.admin().addTask(new LaneTask(lanes));
+        CacheAdmin cacheAdmin = new CacheAdmin(cache);
+        environment.admin().addTask(cacheAdmin);
         watch(environment, service.vitals(), () -> service.settings().getRequestLogFactory());
         environment.lifecycle().addEventListener(new LifeCycle.Listener() {
             @Override
@@ -67,6 +74,8 @@ final class Installation {
             public void lifeCycleStarted(LifeCycle event) {
                 if (event instanceof Server server) {
                     LaneTable.of(service).log(LOG);
+                    lanes.turnCacheOffUnlessLinked();
+                    cacheAdmin.addMetricsTo(environment.metrics());
                     server.getBeans(NettyConnector.class).forEach(NettyConnector::warnOfUnhonoured);
                 }
             }
@@ -111,6 +120,7 @@ final class Installation {
             }
         }
         HandlerSurvey handlers = new HandlerSurvey(server, service.context());
+        service.lanes().compressWith(handlers.gzip());
         if (handlers.gzip() != null && service.hasDropwizardsSettings()) {
             QuickGzip.install(handlers.gzip(), service.settings().getGzipFilterFactory());
         }

@@ -123,6 +123,10 @@ final class RunningService implements AutoCloseable {
         return support.getLocalPort();
     }
 
+    int adminPort() {
+        return support.getAdminPort();
+    }
+
     int port(int connector) {
         return support.getPort(connector);
     }

@@ -2,6 +2,7 @@ package dev.fairing.standalone;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.core.engine.Engine;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.netty.accesslog.AccessLog;
@@ -67,6 +68,7 @@ public final class FairingServer implements AutoCloseable {
             ServerBuilder settings,
             ApplicationHost application,
             @Nullable ApplicationHost adminApplication,
+            CachedRoutes cache,
             StopSignal signal) {
         this.signal = signal;
 
@@ -84,7 +86,7 @@ public final class FairingServer implements AutoCloseable {
             if (log != null) {
                 stops.push(log::close);
             }
-            meters = new ServerMeters(settings, workers, log);
+            meters = new ServerMeters(settings, workers, log, cache);
             stops.push(meters::close);
             HealthPages health = new HealthPages(
                     settings,
@@ -93,7 +95,7 @@ public final class FairingServer implements AutoCloseable {
                             () -> transportFault.get(),
                             log == null ? null : log::fault));
             stops.push(health::close);
-            adminPort = settings.admin ? startAdmin(settings, adminApplication, health) : -1;
+            adminPort = settings.admin ? startAdmin(settings, adminApplication, health, cache) : -1;
             probePort = settings.probePort == null
                     ? -1
                     : startSidePort(
@@ -165,7 +167,8 @@ public final class FairingServer implements AutoCloseable {
         return host == null ? new InetSocketAddress(port) : new InetSocketAddress(host, port);
     }
 
-    private int startAdmin(ServerBuilder settings, @Nullable ApplicationHost application, HealthPages health)
+    private int startAdmin(
+            ServerBuilder settings, @Nullable ApplicationHost application, HealthPages health, CachedRoutes cache)
             throws IOException {
 
         return startSidePort(
@@ -175,6 +178,7 @@ public final class FairingServer implements AutoCloseable {
                         health,
                         () -> meters.registry().scrape(),
                         vitals,
+                        cache,
                         application == null ? null : new Engine(application)));
     }
 

@@ -3,6 +3,7 @@ package dev.fairing.standalone;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.netty.Transport;
 import dev.fairing.netty.request.WireExchange;
 import dev.fairing.shaded.io.netty.util.NetUtil;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Links the application of a builder, and the resources of its admin port, with what the server adds to them. */
 final class Linking {
+    final CachedRoutes cache;
+
     private final ServerBuilder settings;
     private final Supplier<ObjectMapper> mapper;
     private final Supplier<ValidatorFactory> validators;
@@ -29,6 +32,7 @@ final class Linking {
     /** Begins to make the mapper and the validator, unless the builder has been given them. */
     Linking(ServerBuilder settings) {
         this.settings = settings;
+        this.cache = settings.cache.get();
         ObjectMapper ownMapper = settings.objectMapper;
         ValidatorFactory ownValidators = settings.validatorFactory;
         this.mapper = ownMapper != null ? () -> ownMapper : HeadStart.of(DefaultMapper::rehearsed);
@@ -86,7 +90,8 @@ final class Linking {
                         root,
                         settings.bodyLimits(),
                         roles,
-                        Map.of(ClientAddress.class, Linking::clientOf)));
+                        Map.of(ClientAddress.class, Linking::clientOf),
+                        cache));
         // If either cannot be made, the start fails, and not the first request.
         requireNonNull(mapper.get());
         requireNonNull(validators.get());

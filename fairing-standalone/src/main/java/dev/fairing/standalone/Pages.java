@@ -2,11 +2,13 @@ package dev.fairing.standalone;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.core.exchange.ErrorReplies;
 import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ExchangeHandler;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.netty.vitals.Vitals;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -18,7 +20,7 @@ import org.slf4j.LoggerFactory;
 /** A few fixed pages, which is what the admin port and the probe port serve. */
 final class Pages implements ExchangeHandler {
     private static final Logger LOG = LoggerFactory.getLogger(Pages.class);
-    private static final String TEXT = "text/plain;charset=utf-8";
+    static final String TEXT = "text/plain;charset=utf-8";
 
     private final String port;
     private final Map<String, Consumer<Exchange>> pages;
@@ -36,7 +38,11 @@ final class Pages implements ExchangeHandler {
 
     /** @param resources those that the application has registered on the admin port */
     static Pages ofAdminPort(
-            HealthPages health, Supplier<String> metrics, Vitals vitals, @Nullable ExchangeHandler resources) {
+            HealthPages health,
+            Supplier<String> metrics,
+            Vitals vitals,
+            CachedRoutes cache,
+            @Nullable ExchangeHandler resources) {
         Map<String, Consumer<Exchange>> pages = new TreeMap<>();
         // Below /healthcheck, so that they take no path from an application's own admin resources.
         health.probes(true).forEach((path, page) -> pages.put("/healthcheck" + path, page));
@@ -45,6 +51,11 @@ final class Pages implements ExchangeHandler {
         pages.put(
                 "/metrics", exchange -> send(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get()));
         pages.put("/ping", exchange -> send(exchange, 200, TEXT, "pong\n"));
+        if (!cache.isEmpty()) {
+            CachePages cachePages = new CachePages(cache);
+            pages.put("/fairing", cachePages::figures);
+            pages.put(CachePages.DROP, cachePages::drop);
+        }
         String index = String.join("\n", pages.keySet()) + "\n";
         pages.put("/", exchange -> send(exchange, 200, TEXT, index));
         return new Pages("admin", pages, resources);
@@ -56,8 +67,9 @@ final class Pages implements ExchangeHandler {
             resources.handle(exchange);
             return;
         }
-        if (!exchange.method().equals("GET") && !exchange.method().equals("HEAD")) {
-            exchange.send(ResponseHead.of(405, "Allow", "GET,HEAD"), new byte[0], 0);
+        List<String> allowed = exchange.path().equals(CachePages.DROP) ? List.of("POST") : List.of("GET", "HEAD");
+        if (!allowed.contains(exchange.method())) {
+            exchange.send(ResponseHead.of(405, "Allow", String.join(",", allowed)), new byte[0], 0);
             return;
         }
         exchange.dispatch(() -> {

@@ -3,11 +3,13 @@ package dev.fairing.standalone;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.netty.HttpLimits;
 import dev.fairing.netty.Tls;
 import dev.fairing.netty.accesslog.AccessLogOptions;
 import dev.fairing.netty.server.HttpServer;
 import dev.fairing.netty.server.HttpSettings;
+import dev.fairing.standalone.application.ApplicationHost;
 import dev.fairing.standalone.reception.Forwarding;
 import dev.fairing.standalone.reception.Networks;
 import dev.fairing.standalone.request.BodyLimits;
@@ -23,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link FairingServer}. Each method changes this builder and returns it. */
@@ -49,6 +52,7 @@ public final class ServerBuilder {
     int maxWorkers = 1024;
     int maxQueuedRequests = 10_000;
     boolean virtualThreads;
+    Supplier<CachedRoutes> cache = CachedRoutes::ofThisJvm;
     boolean http2 = true;
     final HttpLimits limits = new HttpLimits();
 
@@ -504,7 +508,10 @@ public final class ServerBuilder {
         try {
             Linking linking = new Linking(this);
             HeadStart.inBackground(HttpServer::preload);
-            FairingServer server = new FairingServer(this, linking.application(), linking.admin(), signal);
+            ApplicationHost linked = linking.application();
+            ApplicationHost linkedAdmin = linking.admin();
+            linking.cache.start();
+            FairingServer server = new FairingServer(this, linked, linkedAdmin, linking.cache, signal);
             signal.started(server::close);
             return server;
         } catch (RuntimeException | Error e) {

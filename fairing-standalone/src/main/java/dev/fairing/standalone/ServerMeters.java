@@ -3,6 +3,8 @@ package dev.fairing.standalone;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.fairing.cache.routes.CachedRoutes;
+import dev.fairing.cache.routes.RouteFigures;
 import dev.fairing.core.exchange.ExchangeListener;
 import dev.fairing.core.exchange.FinishedExchange;
 import dev.fairing.core.exchange.RouteName;
@@ -35,6 +37,7 @@ final class ServerMeters implements ExchangeListener {
     private final @Nullable PrometheusMeterRegistry given;
     private final boolean withAdminPort;
     private final Workers workers;
+    private final List<RouteFigures> cached;
     private final @Nullable AccessLog log;
     /** Its own lock, which no one holds while classes load. */
     private final List<Early> early = new ArrayList<>();
@@ -44,7 +47,8 @@ final class ServerMeters implements ExchangeListener {
     private @Nullable JvmGcMetrics collections;
     private boolean closed;
 
-    ServerMeters(ServerBuilder settings, Workers workers, @Nullable AccessLog log) {
+    ServerMeters(ServerBuilder settings, Workers workers, @Nullable AccessLog log, CachedRoutes cache) {
+        this.cached = cache.figures();
         this.given = settings.metrics;
         this.withAdminPort = settings.admin;
         this.workers = workers;
@@ -95,6 +99,20 @@ final class ServerMeters implements ExchangeListener {
         if (log != null) {
             FunctionCounter.builder("fairing.access.log.dropped", log, AccessLog::droppedLines)
                     .description("Lines that the access log has lost")
+                    .register(to);
+        }
+        for (RouteFigures route : cached) {
+            FunctionCounter.builder("fairing.cache.hits", route, RouteFigures::hits)
+                    .tag("target", route.name())
+                    .description("Requests that a stored reply has answered")
+                    .register(to);
+            FunctionCounter.builder("fairing.cache.misses", route, RouteFigures::misses)
+                    .tag("target", route.name())
+                    .description("Requests to a cached route for which its method has run")
+                    .register(to);
+            Gauge.builder("fairing.cache.bytes", route::bytes)
+                    .tag("target", route.name())
+                    .description("The memory that a route's stored replies hold")
                     .register(to);
         }
         collections = new JvmGcMetrics();

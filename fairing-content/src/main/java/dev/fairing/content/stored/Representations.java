@@ -9,28 +9,53 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.RuntimeDelegate;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Date;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One document in its stored codings. It answers a GET or HEAD with the one that the client prefers, minding validators
- * and ranges. Assets and views both reply through it.
+ * and ranges. Assets, views and the reply cache all reply through it.
  *
  * @param variants the plain one among them
  */
 public record Representations(
-        String mediaType, String cacheControl, @Nullable Instant modified, List<Variant> variants) {
+        String mediaType,
+        @Nullable String cacheControl,
+        @Nullable Instant modified,
+        List<Variant> variants) {
     /** Dropwizard's gzip handler compresses even a 206, after it was cut, unless the reply names a coding. */
     private static final boolean BEHIND_JETTY =
             RuntimeDelegate.getInstance().getClass().getName().startsWith("org.glassfish.");
 
     /** The coding is null for plain bytes. The tag has no quotes, and differs wherever the bytes do. */
-    public record Variant(@Nullable Coding coding, String tag, long length, Bodies.Source source) {}
+    public record Variant(@Nullable Coding coding, String tag, long length, Bodies.Source source) {
+        /** Its tag is a hash of the bytes, so all servers agree on it. Two versions of a library may pack one text differently. */
+        public static Variant inMemory(@Nullable Coding coding, ByteBuffer bytes) {
+            MessageDigest digest = Sha256.create();
+            digest.update(bytes.duplicate());
+            String hash = HexFormat.of().formatHex(digest.digest(), 0, 16);
+            return new Variant(
+                    coding,
+                    coding == null ? hash : hash + coding.extension(),
+                    bytes.remaining(),
+                    Bodies.inMemory(bytes));
+        }
+    }
 
-    public Response replyTo(HttpHeaders request) {
-        AcceptedCodings accepted = new AcceptedCodings(request.getHeaderString(HttpHeaders.ACCEPT_ENCODING));
+    /** The headers of a request. */
+    public interface Asked {
+        /** Its lines as one list, or null if there are none. */
+        @Nullable
+        String header(String name);
+    }
+
+    public Response replyTo(Asked request) {
+        AcceptedCodings accepted = new AcceptedCodings(request.header(HttpHeaders.ACCEPT_ENCODING));
         Variant variant = choose(accepted);
         Validators validators = new Validators('"' + variant.tag + '"', modified);
         if (validators.fail(request)) {
@@ -39,7 +64,7 @@ public record Representations(
         if (validators.unchanged(request)) {
             return cacheable(304, validators).build();
         }
-        String asked = request.getHeaderString("Range");
+        String asked = request.header("Range");
         Range range = asked != null && validators.allowRange(request, variants.size() == 1)
                 ? Range.of(asked, variant.length)
                 : null;

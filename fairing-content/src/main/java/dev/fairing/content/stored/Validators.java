@@ -15,23 +15,23 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("JavaUtilDate")
 record Validators(String tag, @Nullable Instant modified) {
-    boolean fail(HttpHeaders request) {
-        String match = request.getHeaderString(HttpHeaders.IF_MATCH);
+    boolean fail(Representations.Asked request) {
+        String match = request.header(HttpHeaders.IF_MATCH);
         return match != null
                 ? !EntityTags.lists(match, tag, false)
-                : sinceDateIn(request.getHeaderString(HttpHeaders.IF_UNMODIFIED_SINCE)) > 0;
+                : sinceDateIn(request.header(HttpHeaders.IF_UNMODIFIED_SINCE)) > 0;
     }
 
-    boolean unchanged(HttpHeaders request) {
-        String noneMatch = request.getHeaderString(HttpHeaders.IF_NONE_MATCH);
+    boolean unchanged(Representations.Asked request) {
+        String noneMatch = request.header(HttpHeaders.IF_NONE_MATCH);
         return noneMatch != null
                 ? EntityTags.lists(noneMatch, tag, true)
-                : sinceDateIn(request.getHeaderString(HttpHeaders.IF_MODIFIED_SINCE)) <= 0;
+                : sinceDateIn(request.header(HttpHeaders.IF_MODIFIED_SINCE)) <= 0;
     }
 
     /** @param byDate false if there are several codings, which a date cannot tell apart */
-    boolean allowRange(HttpHeaders request, boolean byDate) {
-        String condition = request.getHeaderString("If-Range");
+    boolean allowRange(Representations.Asked request, boolean byDate) {
+        String condition = request.header("If-Range");
         return condition == null || condition.strip().equals(tag) || (byDate && sinceDateIn(condition) == 0);
     }
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.exchange.Exchange;
 import jakarta.ws.rs.container.ContainerRequestFilter;
+import jakarta.ws.rs.container.ContainerResponseContext;
+import jakarta.ws.rs.container.ContainerResponseFilter;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.util.List;
@@ -26,6 +28,7 @@ public final class Call {
     private @Nullable Object[] arguments = NO_ARGUMENTS;
     private @Nullable Object result;
     private @Nullable Suspension suspension;
+    private volatile @Nullable ReplyKeeper keeper;
 
     Call(Engine engine, Exchange exchange) {
         this.engine = engine;
@@ -58,11 +61,15 @@ public final class Call {
                 invoke(requireNonNull(route));
             }
         } catch (Throwable failure) {
-            if (suspension != null) {
-                suspension.fail(failure);
-            } else {
-                responder.fail(failure);
-            }
+            fail(failure);
+        }
+    }
+
+    private void fail(Throwable failure) {
+        if (suspension != null) {
+            suspension.fail(failure);
+        } else {
+            responder.fail(failure);
         }
     }
 
@@ -89,6 +96,19 @@ public final class Call {
         return null;
     }
 
+    /** Shows a reply to the response filters. */
+    public void filterResponse(ContainerResponseContext context) throws IOException {
+        List<ContainerResponseFilter> filters = filters().response();
+        session.reached(Session.Stage.RESPONSE_FILTERS_STARTED);
+        try {
+            for (int i = 0; i < filters.size(); i++) {
+                filters.get(i).filter(session.requestContext(), context);
+            }
+        } finally {
+            session.reached(Session.Stage.RESPONSE_FILTERED);
+        }
+    }
+
     private void invoke(Route route) throws Throwable {
         session.reached(Session.Stage.METHOD_STARTED);
         try {
@@ -96,6 +116,10 @@ public final class Call {
         } finally {
             session.reached(Session.Stage.METHOD_FINISHED);
         }
+        respond();
+    }
+
+    private void respond() {
         if (suspension != null) {
             return;
         }
@@ -104,6 +128,36 @@ public final class Call {
         } else {
             responder.respondWith(result);
         }
+    }
+
+    /** Lets the reply cache take part. It is called before the method runs. */
+    public void keepWith(ReplyKeeper cache) {
+        keeper = cache;
+        // A suspended request ends on another thread if its client leaves.
+        if (suspension != null && suspension.isDone()) {
+            cache.ended();
+        }
+    }
+
+    @Nullable
+    ReplyKeeper keeper() {
+        return keeper;
+    }
+
+    /** Answers with the method's own result, if a stored reply turned out not to do. Returns whether it has. */
+    boolean runMethodAfterAll() {
+        ReplyKeeper cache = keeper;
+        if (cache == null || !cache.needsMethod() || suspension != null) {
+            return false;
+        }
+        keeper = null;
+        try {
+            requireNonNull(route).run(this);
+            respond();
+        } catch (Throwable failure) {
+            fail(failure);
+        }
+        return true;
     }
 
     /** Leaves the reply to whoever holds the returned object. */

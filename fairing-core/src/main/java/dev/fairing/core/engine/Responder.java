@@ -1,10 +1,7 @@
 package dev.fairing.core.engine;
 
-import jakarta.ws.rs.container.ContainerResponseContext;
-import jakarta.ws.rs.container.ContainerResponseFilter;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,7 +29,9 @@ final class Responder {
     /** Answers with what a resource method has returned or resumed with. Like its siblings, it throws nothing. */
     void respondWith(@Nullable Object result) {
         try {
-            respond(call.session.replyTo(result));
+            Reply reply = call.session.replyTo(result);
+            ReplyKeeper keeper = call.keeper();
+            respond(keeper == null ? reply : keeper.wrap(reply));
         } catch (Throwable failure) {
             fail(failure);
         }
@@ -43,7 +42,11 @@ final class Responder {
             EntityStream stream = new EntityStream(call.exchange(), reply);
             reply.context().setEntityStream(stream);
             reply.complete();
-            filter(reply.context());
+            try {
+                call.filterResponse(reply.context());
+            } finally {
+                reply.filtered();
+            }
             if (Entities.streams(reply.context().getEntity())
                     && !call.exchange().mayBlock()) {
                 call.exchange().resume(() -> call.session.runInScope(() -> send(reply, stream)));
@@ -53,18 +56,6 @@ final class Responder {
         } catch (Throwable failure) {
             Entities.discard(reply.context().getEntity());
             fail(failure);
-        }
-    }
-
-    private void filter(ContainerResponseContext context) throws IOException {
-        List<ContainerResponseFilter> filters = call.filters().response();
-        call.session.reached(Session.Stage.RESPONSE_FILTERS_STARTED);
-        try {
-            for (int i = 0; i < filters.size(); i++) {
-                filters.get(i).filter(call.session.requestContext(), context);
-            }
-        } finally {
-            call.session.reached(Session.Stage.RESPONSE_FILTERED);
         }
     }
 
@@ -120,6 +111,9 @@ final class Responder {
 
     /** A failure is mapped once (Jakarta REST 4.4). If its reply fails too, the client gets a bare 500. */
     void fail(Throwable thrown) {
+        if (call.runMethodAfterAll()) {
+            return;
+        }
         Throwable failure = thrown;
         if (!mapping) {
             mapping = true;
@@ -147,6 +141,10 @@ final class Responder {
     }
 
     private void finish() {
+        ReplyKeeper keeper = call.keeper();
+        if (keeper != null) {
+            keeper.ended();
+        }
         try {
             if (whenFinished != null) {
                 whenFinished.accept(unmapped);

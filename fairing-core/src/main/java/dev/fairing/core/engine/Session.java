@@ -49,6 +49,9 @@ public interface Session {
     /** Asked once, when the reply is left for later. */
     Suspension suspend();
 
+    /** The application has answered a suspended request too late, such as after its timeout. Any thread may call it. */
+    void answeredLate();
+
     /** Runs a stretch of the request, which may be one of several, with whatever the host keeps in thread-locals. */
     void runInScope(Runnable stretch);
 

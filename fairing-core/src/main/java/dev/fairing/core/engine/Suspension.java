@@ -137,6 +137,9 @@ public class Suspension implements AsyncResponse {
     /** The reply is written by the calling thread, unless that is an event loop and the route might block it. */
     private boolean leave(State next, Runnable reply) {
         if (!state.compareAndSet(State.SUSPENDED, next)) {
+            if (next == State.RESUMED) {
+                call.session.answeredLate();
+            }
             return false;
         }
         replaceTimeout(null);

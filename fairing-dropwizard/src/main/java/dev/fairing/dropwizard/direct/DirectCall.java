@@ -46,6 +46,8 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
     /** Whether the reply depends on the request's Accept-Encoding. */
     private final boolean varies;
 
+    private final long startNanos;
+
     private DirectResponse response;
     private @Nullable Arrival arrival;
 
@@ -69,6 +71,7 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         this.wire = request.wire;
         this.request = request;
         this.route = route;
+        this.startNanos = lane.lanes.cache().isEmpty() ? 0 : System.nanoTime();
         this.response = new DirectResponse(lane, request);
         this.destination = route.target().lookup().destination();
         this.varies = lane.gzip.varies(wire.method(), route.canonicalPath());
@@ -81,7 +84,7 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         if (route.entersContext()) {
             dispatch(this::runContext);
         } else {
-            linked.engine().handle(ServletExchange.onShortCut(this, linked.scheduler()));
+            linked.engine().handle(ServletExchange.onShortCut(this, linked));
         }
     }
 
@@ -369,6 +372,21 @@ final class DirectCall implements DirectAccess, Callback, ExchangeListener {
         return seen.getHttpURI() == customized.getHttpURI()
                 && seen.getHeaders() == customized.getHeaders()
                 && seen.getMethod().equals(wire.method());
+    }
+
+    @Override
+    public Request request() {
+        return request.customized();
+    }
+
+    @Override
+    public long startNanos() {
+        return startNanos;
+    }
+
+    @Override
+    public boolean mayCompress() {
+        return varies && DirectGzip.acceptsGzip(request);
     }
 
     @Override

@@ -102,7 +102,7 @@ final class DirectGzip {
     }
 
     /** Of several such headers, Jetty heeds the first. */
-    private static boolean acceptsGzip(Request request) {
+    static boolean acceptsGzip(Request request) {
         HttpField accepted = request.getHeaders().getField(HttpHeader.ACCEPT_ENCODING);
         return accepted != null && accepted.contains("gzip");
     }

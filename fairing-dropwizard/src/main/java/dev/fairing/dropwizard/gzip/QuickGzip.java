@@ -55,6 +55,11 @@ public final class QuickGzip extends Handler.Wrapper {
                 && (type == null || settings.isMimeTypeDeflatable(HttpField.getValueParameters(type, null)));
     }
 
+    /** Whether a response is that of Jetty's gzip handler or of this one, so that no other handler sees the plain body. */
+    public static boolean isNext(Response response) {
+        return response instanceof QuickGzipResponse || response instanceof GzipResponseAndCallback;
+    }
+
     /** Gives a compressed reply the headers that Jetty's handler would. */
     public static void mark(HttpFields.Mutable headers) {
         headers.put(CompressedContentFormat.GZIP.getContentEncoding());

@@ -1,5 +1,7 @@
 package dev.fairing.dropwizard.jersey;
 
+import dev.fairing.cache.routes.CachedRoute;
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.core.reflection.Generics;
 import dev.fairing.core.reflection.Hierarchy;
 import dev.fairing.core.reflection.Names;
@@ -33,14 +35,21 @@ public final class Destination {
     private final ResourceMethod model;
     private final String template;
     private final Set<Obstacle> obstacles = new LinkedHashSet<>();
+    private final JerseyRuntime runtime;
+    private final List<CachedRoute> cached = new ArrayList<>();
     private volatile boolean usesServletObjects;
     private volatile boolean moved;
 
     /** @param providers the filters and interceptors that run with it */
-    Destination(ResourceMethod model, String template, List<Object> providers, Pins pins) {
+    Destination(ResourceMethod model, String template, List<Object> providers, Pins pins, JerseyRuntime runtime) {
         this.model = model;
         this.template = template;
+        this.runtime = runtime;
         examine(model, pins, new HashSet<>());
+        obstacles.stream()
+                .findFirst()
+                .ifPresent(first ->
+                        cached.forEach(route -> route.turnOff("it is on Jersey, because of " + first.reason())));
         if (anyHoldsServletObject(providers)) {
             usesServletObjects = true;
         }
@@ -86,6 +95,12 @@ public final class Destination {
         return usesServletObjects;
     }
 
+    /** For a method: its reply cache, or null if it has none. */
+    @Nullable
+    CachedRoute cached() {
+        return cached.isEmpty() || isOnJersey() ? null : cached.get(0);
+    }
+
     void noteUseOfServletObjects() {
         usesServletObjects = true;
     }
@@ -114,6 +129,15 @@ public final class Destination {
         if (holdsServletObject(invocable.getHandler().getHandlerClass())
                 || invocable.getParameters().stream().anyMatch(Destination::isServletObject)) {
             usesServletObjects = true;
+        }
+        CachedRoute cache = runtime.cache.of(new CachedRoutes.Candidate(
+                invocable.getHandler().getHandlerClass(),
+                invocable.getHandlingMethod(),
+                method.getHttpMethod(),
+                method.getProducedTypes(),
+                runtime.rootsAreLinked || !method.equals(model)));
+        if (cache != null) {
+            cached.add(cache);
         }
         if (method.getHttpMethod() == null) {
             Class<?> returned = invocable.getRawResponseType();

@@ -46,9 +46,14 @@ final class EntityWriting {
     EntityWriting(MessageBodyWorkers workers, Iterable<WriterInterceptor> interceptors) {
         this.workers = workers;
         interceptors.forEach(this.interceptors::add);
-        this.idle = this.interceptors.stream()
-                .allMatch(interceptor ->
-                        IDLE_INTERCEPTORS.contains(interceptor.getClass().getName()));
+        this.idle = activeInterceptors().isEmpty();
+    }
+
+    /** Those beyond the three that every service has. */
+    List<WriterInterceptor> activeInterceptors() {
+        return interceptors.stream()
+                .filter(each -> !IDLE_INTERCEPTORS.contains(each.getClass().getName()))
+                .toList();
     }
 
     /** Whether the choice of a type's writer can be remembered. An application's writer may decide by the request. */

@@ -1,5 +1,6 @@
 package dev.fairing.dropwizard.jersey;
 
+import dev.fairing.cache.routes.RequestFacts;
 import dev.fairing.core.exchange.Exchange;
 import dev.fairing.core.exchange.ResponseHead;
 import jakarta.servlet.ServletException;
@@ -30,6 +31,9 @@ public interface HostedExchange extends Exchange {
     HttpServletRequest servletRequest();
 
     HttpServletResponse servletResponse();
+
+    /** What the reply cache needs of the request. */
+    RequestFacts facts();
 
     /** Keeps the request open after the call that began it has returned. */
     void suspend();

@@ -2,6 +2,7 @@ package dev.fairing.dropwizard.jersey;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fairing.cache.routes.Write;
 import dev.fairing.core.routing.MediaTypes;
 import jakarta.ws.rs.BadRequestException;
 import jakarta.ws.rs.ProcessingException;
@@ -24,6 +25,12 @@ final class HostedRequest extends ContainerRequest {
     private static final Logger LOG = LoggerFactory.getLogger(HostedRequest.class);
     private static final MethodHandle SET_PROVIDERS =
             Internals.method(ContainerRequest.class.getName(), "setProcessingProviders", ProcessingProviders.class);
+
+    /** Set if the request writes to a cached class. */
+    volatile @Nullable Write write;
+
+    /** Whether the write ends with Jersey's part of the request, as no servlet filter comes after that. */
+    volatile boolean endsWrite;
 
     private final InputStream body;
 

@@ -1,5 +1,6 @@
 package dev.fairing.dropwizard.jersey;
 
+import dev.fairing.cache.routes.CachedRoute;
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Route;
 import jakarta.validation.ValidationException;
@@ -36,18 +37,37 @@ final class Invocation implements Route.Step {
     private final List<ParamValueFactoryWithSource<?>> values = new ArrayList<>();
     private final MethodValidation validation;
     private final Route.Step method;
+    private final @Nullable CachedRoute cached;
+    private final boolean traced;
+
+    /** OpenTelemetry's agent names a span's route when any dispatcher is called. A cached route calls this one for that. */
+    private static final class RouteNaming implements ResourceMethodDispatcher {
+        static final RouteNaming INSTANCE = new RouteNaming();
+
+        @Override
+        public @Nullable Response dispatch(Object resource, ContainerRequest request) {
+            return null;
+        }
+    }
 
     /** @param pinned whether Jersey should call the method even for a request that the engine has begun */
     static List<Route.Step> stepsOf(
-            ResourceMethod model, ResourceMethodInvoker invoker, boolean pinned, JerseyRuntime runtime) {
+            ResourceMethod model,
+            ResourceMethodInvoker invoker,
+            boolean pinned,
+            @Nullable CachedRoute cached,
+            JerseyRuntime runtime) {
         ResourceMethodDispatcher dispatcher = Internals.field(invoker, "dispatcher", ResourceMethodDispatcher.class);
         if (model.isManagedAsyncDeclared()) {
             return List.of(call -> dispatchManaged(dispatcher, call, model.isSuspendDeclared()));
         }
-        Route.Step invocation =
-                !pinned && !runtime.traced && !model.getInvocable().isInflector() && isPlain(dispatcher)
-                        ? new Invocation(dispatcher, model.getInvocable(), invoker, runtime)
-                        : call -> dispatch(dispatcher, call);
+        boolean plain = !model.getInvocable().isInflector() && isPlain(dispatcher);
+        if (cached != null && !plain) {
+            cached.refuse("the application calls it in a way of its own, which may check who calls", "Do not cache it");
+        }
+        Route.Step invocation = plain && !pinned && (!runtime.traced || cached != null)
+                ? new Invocation(dispatcher, model.getInvocable(), invoker, cached, runtime)
+                : call -> dispatch(dispatcher, call);
         return model.isSuspendDeclared() || model.isSse() ? List.of(Call::suspend, invocation) : List.of(invocation);
     }
 
@@ -64,8 +84,11 @@ final class Invocation implements Route.Step {
             ResourceMethodDispatcher dispatcher,
             Invocable invocable,
             ResourceMethodInvoker invoker,
+            @Nullable CachedRoute cached,
             JerseyRuntime runtime) {
         this.dispatcher = dispatcher;
+        this.cached = cached;
+        this.traced = runtime.traced;
         if (!invocable.getParameters().isEmpty()) {
             Internals.elements(dispatcher, "valueProviders", Object.class)
                     .forEach(value -> values.add((ParamValueFactoryWithSource<?>) value));
@@ -107,11 +130,17 @@ final class Invocation implements Route.Step {
             dispatch(dispatcher, call);
             return;
         }
+        if (traced) {
+            RouteNaming.INSTANCE.dispatch(call.resource(), request);
+        }
         if (!values.isEmpty()) {
             call.arguments(ParameterValueHelper.getParameterValues(values, request));
         }
         try {
             validation.checkArguments(call.resource(), call.arguments());
+            if (cached != null && cached.answers(call, ((HostedExchange) call.exchange()).facts())) {
+                return;
+            }
             invoke(call);
             validation.checkResult(call.resource(), call.result());
         } catch (ValidationException e) {

@@ -1,5 +1,6 @@
 package dev.fairing.dropwizard.jersey;
 
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Filters;
 import dev.fairing.core.engine.Host;
@@ -29,13 +30,14 @@ public final class JerseyHost implements Host {
      *
      * @param traced whether Jersey's dispatcher must call each method, since a tracing agent learns the route there
      */
-    public static JerseyHost link(ApplicationHandler handler, Pins pins, boolean traced) {
-        return new JerseyHost(new JerseyRuntime(handler, traced), pins);
+    public static JerseyHost link(ApplicationHandler handler, Pins pins, boolean traced, CachedRoutes cache) {
+        return new JerseyHost(new JerseyRuntime(handler, traced, cache), pins);
     }
 
     private JerseyHost(JerseyRuntime runtime, Pins pins) {
         this.runtime = runtime;
         this.root = Node.link(runtime.rootRouter, runtime, pins, "");
+        runtime.rootsAreLinked = true;
         this.unrouted = new LinkedFilters(
                 List.of(runtime.providers.getPreMatchFilters()), List.of(runtime.providers.getGlobalResponseFilters()));
         this.fixedPaths = new FixedPaths(root, destinations());

@@ -1,11 +1,13 @@
 package dev.fairing.dropwizard.jersey;
 
+import com.fasterxml.jackson.jakarta.rs.cfg.ObjectWriterInjector;
 import dev.fairing.core.engine.Reply;
 import dev.fairing.core.exchange.ResponseHead;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A reply as Jersey's {@link ContainerResponse}, written by Jersey's entity workers. */
 final class JerseyReply implements Reply {
     private final JerseySession session;
-    private final ContainerResponse response;
+    private final HostedResponse response;
     /** Null unless the reply is the method's own. */
     private final @Nullable LinkedMethod source;
 
@@ -47,7 +49,7 @@ final class JerseyReply implements Reply {
             OutboundMessageContext message,
             @Nullable LinkedMethod source) {
         this.session = session;
-        this.response = new ContainerResponse(session.requestContext(), new OutboundJaxrsResponse(status, message));
+        this.response = new HostedResponse(session.requestContext(), new OutboundJaxrsResponse(status, message));
         this.source = source;
     }
 
@@ -67,6 +69,11 @@ final class JerseyReply implements Reply {
             source.describe(response);
         }
         session.complete(response);
+    }
+
+    @Override
+    public int entityReads() {
+        return response.entityReads;
     }
 
     @Override
@@ -106,6 +113,20 @@ final class JerseyReply implements Reply {
             // Jersey's interceptor has done the same for any exception.
             throw new MappableException(failure);
         }
+        written = true;
+    }
+
+    /** A filter may have left a modifier for Jackson's writer, and the thread's next reply must not find it. */
+    @Override
+    public void skipWriter() {
+        ObjectWriterInjector.getAndClear();
+    }
+
+    @Override
+    public void writeSerialized(StreamingOutput body) throws IOException {
+
+        written = session.requestContext().getMethod().equals(HttpMethod.HEAD);
+        body.write(response.getEntityStream());
         written = true;
     }
 

@@ -1,5 +1,6 @@
 package dev.fairing.dropwizard.jersey;
 
+import dev.fairing.cache.routes.CachedRoutes;
 import jakarta.inject.Provider;
 import jakarta.ws.rs.RuntimeType;
 import jakarta.ws.rs.ext.ExceptionMapper;
@@ -45,6 +46,11 @@ final class JerseyRuntime {
 
     final int heldBytes;
     final boolean traced;
+    final CachedRoutes cache;
+
+    /** From then on, whatever is linked is a sub-resource. */
+    volatile boolean rootsAreLinked;
+
     final ReplyHeads heads;
     /** For replies to requests without a route. */
     final EntityWriting writing;
@@ -52,8 +58,9 @@ final class JerseyRuntime {
     private final Object runtime;
     private final Provider<?> managedExecutor;
 
-    JerseyRuntime(ApplicationHandler handler, boolean traced) {
+    JerseyRuntime(ApplicationHandler handler, boolean traced, CachedRoutes cache) {
         this.traced = traced;
+        this.cache = cache;
         runtime = Internals.field(handler, "runtime");
         managedExecutor = (Provider<?>) Internals.field(runtime, "managedAsyncExecutor");
         configuration = handler.getConfiguration();

@@ -2,6 +2,7 @@ package dev.fairing.dropwizard.jersey;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fairing.cache.routes.Write;
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Reply;
 import dev.fairing.core.engine.Route;
@@ -11,7 +12,6 @@ import dev.fairing.core.exchange.ResponseHead;
 import jakarta.servlet.ServletException;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.NotFoundException;
-import jakarta.ws.rs.container.ContainerResponseFilter;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
@@ -47,7 +47,7 @@ final class JerseySession implements Session {
     final HostedExchange exchange;
     private final JerseyHost host;
     private final Call call;
-    private @Nullable ContainerRequest request;
+    private @Nullable HostedRequest request;
     private @Nullable RequestProcessingContext context;
     private @Nullable RequestContext scope;
     private final RequestEventBuilder events = new RequestEventImpl.Builder();
@@ -92,7 +92,7 @@ final class JerseySession implements Session {
     }
 
     private RequestContext begin() {
-        ContainerRequest begun = new HostedRequest(runtime, exchange);
+        HostedRequest begun = new HostedRequest(runtime, exchange);
         request = begun;
         UriRoutingContext routing = (UriRoutingContext) begun.getUriInfo();
         events.setContainerRequest(begun).setExtendedUriInfo(routing);
@@ -161,6 +161,14 @@ final class JerseySession implements Session {
     public Suspension suspend() {
         exchange.suspend();
         return new JerseySuspension(call, this);
+    }
+
+    @Override
+    public void answeredLate() {
+        Write write = requireNonNull(request).write;
+        if (write != null) {
+            write.finishedLate();
+        }
     }
 
     /** Jersey takes any failure of input or output in the writing of an entity for a client that has left. */
@@ -256,14 +264,7 @@ final class JerseySession implements Session {
             context().routingContext().setMappedThrowable(failure);
             JerseyReply last = announceMapped(runtime.lastMapper.toResponse(failure));
             last.complete();
-            reached(Stage.RESPONSE_FILTERS_STARTED);
-            try {
-                for (ContainerResponseFilter filter : call.filters().response()) {
-                    filter.filter(requestContext(), last.context());
-                }
-            } finally {
-                reached(Stage.RESPONSE_FILTERED);
-            }
+            call.filterResponse(last.context());
         } catch (IOException | RuntimeException | Error second) {
             LOG.error("A filter or listener failed too", second);
         }
@@ -307,6 +308,10 @@ final class JerseySession implements Session {
             context().closeableService().close();
             context().triggerEvent(RequestEvent.Type.FINISHED);
         } finally {
+            Write write = requireNonNull(request).write;
+            if (write != null && request.endsWrite) {
+                write.end();
+            }
             requireNonNull(scope).release();
         }
     }

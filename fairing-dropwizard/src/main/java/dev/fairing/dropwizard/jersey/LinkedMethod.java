@@ -1,6 +1,7 @@
 package dev.fairing.dropwizard.jersey;
 
 import dev.fairing.NonBlocking;
+import dev.fairing.cache.routes.CachedRoute;
 import dev.fairing.core.engine.Route;
 import jakarta.ws.rs.core.Response;
 import java.lang.annotation.Annotation;
@@ -48,11 +49,17 @@ final class LinkedMethod {
         List<Object> providers = new ArrayList<>(filters.all());
         invoker.getReaderInterceptors().forEach(providers::add);
         invoker.getWriterInterceptors().forEach(providers::add);
-        destination = new Destination(model, template, providers, pins);
+        destination = new Destination(model, template, providers, pins, runtime);
+        CachedRoute cached = destination.cached();
+        if (cached != null) {
+            writing.activeInterceptors().forEach(cached::refuseInterceptor);
+        }
         managed = model.isManagedAsyncDeclared();
-        nonBlocking = Destination.isAnnotated(invocable, NonBlocking.class);
+        nonBlocking = cached == null && Destination.isAnnotated(invocable, NonBlocking.class);
         route = new Route(
-                filters.forEngine, Invocation.stepsOf(model, invoker, destination.isOnJersey(), runtime), nonBlocking);
+                filters.forEngine,
+                Invocation.stepsOf(model, invoker, destination.isOnJersey(), cached, runtime),
+                nonBlocking);
     }
 
     private static @Nullable Type entityTypeOf(Type returned) {

@@ -27,7 +27,7 @@ final class Locator implements Node {
         this.pins = pins;
         ResourceMethod model = Internals.field(router, "locatorModel", ResourceMethod.class);
         this.instances = new Instances(model.getInvocable().getHandler(), runtime);
-        this.destination = new Destination(model, template, List.of(), pins);
+        this.destination = new Destination(model, template, List.of(), pins, runtime);
         this.continuation = Internals.method(Internals.ROUTING + "Router$Continuation", "next");
     }
 

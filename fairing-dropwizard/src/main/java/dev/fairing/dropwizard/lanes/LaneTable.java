@@ -1,5 +1,6 @@
 package dev.fairing.dropwizard.lanes;
 
+import dev.fairing.cache.routes.RouteFigures;
 import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.jersey.Obstacle;
 import java.util.Arrays;
@@ -13,8 +14,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
-/** Each route's lane, every reason why it is not a faster one, and the lanes that its requests have taken. */
-public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<String, Long> otherRequests) {
+/** Each route's lane, every reason why it is not a faster one, and the lanes that its requests have taken. Also the reply cache's figures. */
+public record LaneTable(
+        @Nullable String allOnJersey,
+        List<Row> routes,
+        Map<String, Long> otherRequests,
+        List<Map<String, Object>> cache) {
     /**
      * One route.
      *
@@ -46,7 +51,11 @@ public record LaneTable(@Nullable String allOnJersey, List<Row> routes, Map<Stri
                 .toList();
         String allOnJersey =
                 lanes.obstacles().stream().map(Obstacle::reason).findFirst().orElse(null);
-        return new LaneTable(allOnJersey, rows, counts(lanes, null));
+        return new LaneTable(
+                allOnJersey,
+                rows,
+                counts(lanes, null),
+                lanes.cache().figures().stream().map(RouteFigures::asEntry).toList());
     }
 
     private static Row rowOf(Service service, LaneRules rules, ServletChain chain, Destination route) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.codahale.metrics.Counter;
 import com.codahale.metrics.MetricRegistry;
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.core.engine.Engine;
 import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.jersey.JerseyHost;
@@ -15,30 +16,40 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
+import org.eclipse.jetty.server.handler.gzip.GzipHandler;
 import org.glassfish.jersey.server.ApplicationHandler;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The engine, once Jersey has started and its routes are linked, and a count of the lanes that requests have taken. */
+@SuppressWarnings("removal") // Dropwizard 5 compresses with GzipHandler.
 public final class Lanes {
     private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
     private static final Object NO_ROUTE = new Object();
 
-    public record Linked(JerseyHost host, Engine engine, ScheduledExecutorService scheduler) {}
+    /** @param gzip Jetty's handler, or null if gzip is off */
+    public record Linked(
+            JerseyHost host,
+            Engine engine,
+            ScheduledExecutorService scheduler,
+            @Nullable GzipHandler gzip) {}
 
     private final Pins pins;
     private final Agents agents;
+    private final CachedRoutes cache;
     private final Map<Object, Map<Lane, LongAdder>> counts = new ConcurrentHashMap<>();
     private final Counter refused = new Counter();
     private volatile boolean allMoved;
+    private volatile @Nullable GzipHandler gzip;
     private volatile @Nullable Linked linked;
     private volatile List<Destination> destinations = List.of();
     private volatile List<Obstacle> obstacles = List.of(new Obstacle(
             "the application has replaced or disabled Jersey's servlet", "Leave Dropwizard's own servlet in place."));
 
-    public Lanes(Pins pins, Agents agents) {
+    public Lanes(Pins pins, Agents agents, CachedRoutes cache) {
         this.pins = pins;
+        this.cache = cache;
         this.agents = agents;
     }
 
@@ -46,15 +57,24 @@ public final class Lanes {
         return agents;
     }
 
+    public CachedRoutes cache() {
+        return cache;
+    }
+
+    /** For a server that is about to start. */
+    public void compressWith(@Nullable GzipHandler jettys) {
+        gzip = jettys;
+    }
+
     public void link(ApplicationHandler jersey) {
         unlink("Jersey is starting");
         try {
-            JerseyHost host = JerseyHost.link(jersey, pins, agents.isTracing());
+            JerseyHost host = JerseyHost.link(jersey, pins, agents.isTracing(), cache);
             destinations = host.destinations();
             obstacles = Stream.concat(agents.againstEngine().stream(), host.obstacles().stream())
                     .toList();
             if (obstacles.isEmpty()) {
-                linked = new Linked(host, new Engine(host), host.scheduler());
+                linked = new Linked(host, new Engine(host), host.scheduler(), gzip);
             }
         } catch (RuntimeException | LinkageError e) {
             obstacles = List.of(new Obstacle(
@@ -63,6 +83,14 @@ public final class Lanes {
             return;
         }
         pins.requireAllUsed();
+        cache.start();
+    }
+
+    /** Once the server has started. Only the engine can answer from the cache. */
+    public void turnCacheOffUnlessLinked() {
+        obstacles.stream()
+                .findFirst()
+                .ifPresent(first -> cache.turnOff("every route stays on Jersey: " + first.reason()));
     }
 
     public void unlink(String reason) {

@@ -43,6 +43,15 @@ public interface DirectAccess {
     /** Whether the request beneath a servlet request is still the one that {@link #target} was found for. */
     boolean isAsSent(Request seen);
 
+    /** The request as the connector's customizers have left it. They wrap the one that was sent. */
+    Request request();
+
+    /** When the request's turn came, by {@link System#nanoTime}. It is known only if a route is cached. */
+    long startNanos();
+
+    /** Whether Jetty's gzip settings let a reply to this request be compressed, if its type and length do. */
+    boolean mayCompress();
+
     HttpFields headers();
 
     InputStream body();

@@ -2,6 +2,7 @@ package dev.fairing.dropwizard.servlet;
 
 import dev.fairing.dropwizard.jersey.Destination;
 import dev.fairing.dropwizard.jersey.Lookup;
+import dev.fairing.dropwizard.jersey.WriteWatch;
 import dev.fairing.dropwizard.lanes.BodyKind;
 import dev.fairing.dropwizard.lanes.Lane;
 import dev.fairing.dropwizard.lanes.LaneRules;
@@ -33,10 +34,12 @@ public final class EngineServlet extends JerseyServletContainer {
     private static final Pattern ORIGIN = Pattern.compile("(https?)://([^/]+)(?<!:80|:443)/");
 
     private final transient Lanes lanes;
+    private final transient WriteWatch writes;
     private final transient PlainUris uris = new PlainUris();
 
-    public EngineServlet(DropwizardResourceConfig resources, Lanes lanes) {
+    public EngineServlet(DropwizardResourceConfig resources, Lanes lanes, WriteWatch writes) {
         super(resources);
+        this.writes = writes;
         this.lanes = lanes;
     }
 
@@ -56,6 +59,15 @@ public final class EngineServlet extends JerseyServletContainer {
     @Override
     protected void service(HttpServletRequest request, HttpServletResponse response)
             throws ServletException, IOException {
+        writes.serving(request);
+        try {
+            route(request, response);
+        } finally {
+            writes.serving(null);
+        }
+    }
+
+    private void route(HttpServletRequest request, HttpServletResponse response) throws ServletException, IOException {
         DirectAccess direct = directAccessTo(request);
         DirectAccess.Arrival late = direct == null ? null : direct.takeArrival();
         if (late != null) {
@@ -140,7 +152,7 @@ public final class EngineServlet extends JerseyServletContainer {
             return super.service(target.base(), target.request(), request, response);
         }
         ServletReply reply = new ServletReply(request, response);
-        linked.engine().handle(new ServletExchange(direct, reply, body, target, linked.scheduler()));
+        linked.engine().handle(new ServletExchange(direct, reply, body, target, linked));
         reply.throwUnmapped();
         return response::getStatus;
     }

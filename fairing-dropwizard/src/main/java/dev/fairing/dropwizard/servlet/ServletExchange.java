@@ -2,12 +2,14 @@ package dev.fairing.dropwizard.servlet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fairing.cache.routes.RequestFacts;
 import dev.fairing.core.exchange.ResponseHead;
 import dev.fairing.core.exchange.RouteName;
 import dev.fairing.core.exchange.StoredBody;
 import dev.fairing.core.memory.BodyBuffer;
 import dev.fairing.dropwizard.jersey.HostedExchange;
 import dev.fairing.dropwizard.jersey.Lookup;
+import dev.fairing.dropwizard.lanes.Lanes;
 import dev.fairing.dropwizard.lanes.Target;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -20,7 +22,6 @@ import java.net.URI;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -41,7 +42,7 @@ public final class ServletExchange implements HostedExchange {
 
     private final Target target;
     private final InputStream body;
-    private final ScheduledExecutorService scheduler;
+    private final Lanes.Linked linked;
     private final RequestAttributes attributes;
 
     /** Null on the filtered lane. */
@@ -55,8 +56,8 @@ public final class ServletExchange implements HostedExchange {
 
     private volatile boolean suspended;
 
-    public static ServletExchange onShortCut(DirectAccess direct, ScheduledExecutorService scheduler) {
-        return new ServletExchange(direct, null, direct.body(), direct.target(), scheduler);
+    public static ServletExchange onShortCut(DirectAccess direct, Lanes.Linked linked) {
+        return new ServletExchange(direct, null, direct.body(), direct.target(), linked);
     }
 
     ServletExchange(
@@ -64,13 +65,13 @@ public final class ServletExchange implements HostedExchange {
             @Nullable ServletReply reply,
             InputStream body,
             Target target,
-            ScheduledExecutorService scheduler) {
+            Lanes.Linked linked) {
         this.direct = direct;
         this.reply = reply;
         this.filtered = reply == null ? null : reply.request;
         this.body = body;
         this.target = target;
-        this.scheduler = scheduler;
+        this.linked = linked;
         this.attributes = new RequestAttributes(this, reply == null ? direct().attributes() : null);
     }
 
@@ -167,6 +168,11 @@ public final class ServletExchange implements HostedExchange {
     @Override
     public PropertiesDelegate properties() {
         return attributes;
+    }
+
+    @Override
+    public RequestFacts facts() {
+        return new ServletFacts(direct, () -> reply, body, linked.gzip());
     }
 
     boolean isSecure() {
@@ -272,7 +278,7 @@ public final class ServletExchange implements HostedExchange {
 
     @Override
     public Future<?> schedule(Runnable task, long delay, TimeUnit unit) {
-        return scheduler.schedule(task, delay, unit);
+        return linked.scheduler().schedule(task, delay, unit);
     }
 
     @Override

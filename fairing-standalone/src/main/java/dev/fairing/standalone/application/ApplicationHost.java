@@ -1,5 +1,7 @@
 package dev.fairing.standalone.application;
 
+import dev.fairing.cache.routes.CachedRoute;
+import dev.fairing.cache.routes.CachedRoutes;
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Filters;
 import dev.fairing.core.engine.Host;
@@ -65,7 +67,8 @@ public final class ApplicationHost implements Host, Endpoints {
             String rootPath,
             BodyLimits limits,
             RolePolicy roles,
-            Map<Class<?>, Function<RequestState, Object>> contexts) {}
+            Map<Class<?>, Function<RequestState, Object>> contexts,
+            CachedRoutes cache) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(ApplicationHost.class);
 
@@ -80,6 +83,7 @@ public final class ApplicationHost implements Host, Endpoints {
     private final boolean rolesEnforced;
     private final Validation validation;
     private final RequestSettings requestSettings;
+    private final CachedRoutes cache;
     private final Linker linker;
 
     /**
@@ -126,6 +130,7 @@ public final class ApplicationHost implements Host, Endpoints {
         roles = new RoleBinding(settings.roles, beforeMatching);
         rolesEnforced = settings.roles.enforced();
         validation = settings.validation;
+        cache = settings.cache;
         requestSettings = new RequestSettings(basePath(application, settings.rootPath), settings.limits, providers);
         linker = new Linker(this, problems);
     }
@@ -204,15 +209,26 @@ public final class ApplicationHost implements Host, Endpoints {
     private List<Endpoint> endpointsOf(Class<?> type, @Nullable ValueSource instances, Problems problems) {
         List<Endpoint> endpoints = new ArrayList<>();
         for (ResourceMethod method : Introspector.methodsOf(type, instances != null, problems)) {
+            Filters bound = filtersOf(method, instances == null, problems);
             endpoints.add(new Endpoint(
                     method,
                     instances,
                     binder.arguments(method, instances != null, problems),
                     DefaultArguments.of(method.handling(), problems),
-                    filtersOf(method, instances == null, problems),
-                    validation.checksFor(method, problems)));
+                    bound,
+                    validation.checksFor(method, problems),
+                    cacheOf(method, instances == null, bound)));
         }
         return endpoints;
+    }
+
+    private @Nullable CachedRoute cacheOf(ResourceMethod method, boolean inSubResource, Filters bound) {
+        CachedRoute cached = cache.of(new CachedRoutes.Candidate(
+                method.resourceClass(), method.handling(), method.httpMethod(), method.produces(), inSubResource));
+        if (cached != null) {
+            bound.writer().forEach(cached::refuseInterceptor);
+        }
+        return cached;
     }
 
     private Filters filtersOf(ResourceMethod method, boolean inSubResource, Problems problems) {
@@ -247,6 +263,6 @@ public final class ApplicationHost implements Host, Endpoints {
 
     @Override
     public Session open(Call call) {
-        return new ApplicationSession(call, requestSettings, linker);
+        return new ApplicationSession(call, requestSettings, linker, cache);
     }
 }

@@ -2,6 +2,8 @@ package dev.fairing.standalone.application;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fairing.cache.routes.CachedRoutes;
+import dev.fairing.cache.routes.Write;
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Reply;
 import dev.fairing.core.engine.Route;
@@ -48,11 +50,16 @@ final class ApplicationSession extends RequestState implements ApplicationReply.
 
     private final Linker linker;
     private final Providers providers;
+    private final CachedRoutes cache;
+    private final long startNanos;
+    private volatile @Nullable Write write;
     private @Nullable Matching matching;
     private @Nullable LoginProgress login;
 
-    ApplicationSession(Call call, RequestSettings settings, Linker linker) {
+    ApplicationSession(Call call, RequestSettings settings, Linker linker, CachedRoutes cache) {
         super(call, settings);
+        this.cache = cache;
+        this.startNanos = cache.isEmpty() ? 0 : System.nanoTime();
         this.linker = linker;
         this.providers = settings.providers();
     }
@@ -120,6 +127,30 @@ final class ApplicationSession extends RequestState implements ApplicationReply.
     }
 
     @Override
+    public long startNanos() {
+        return startNanos;
+    }
+
+    @Override
+    public void reached(Stage stage) {
+        Write running = write;
+        if (stage == Stage.METHOD_STARTED && !cache.isEmpty()) {
+            write = cache.beginWrite(method(), this::matchedResources);
+        } else if (stage == Stage.FINISHED && running != null) {
+            running.end();
+        }
+        super.reached(stage);
+    }
+
+    @Override
+    public void answeredLate() {
+        Write ended = write;
+        if (ended != null) {
+            ended.finishedLate();
+        }
+    }
+
+    @Override
     public Suspension suspend() {
         // From here on another thread may end the request, and it must find the spool that this one fills.
         spool();
@@ -128,7 +159,15 @@ final class ApplicationSession extends RequestState implements ApplicationReply.
 
     @Override
     public Reply replyWith(Response response) {
-        return new ApplicationReply(call(), this, FilterResponse.of(response));
+        return replyOf(FilterResponse.of(response));
+    }
+
+    private Reply replyOf(FilterResponse response) {
+        Write running = write;
+        if (running != null) {
+            running.answered(response.getStatus());
+        }
+        return new ApplicationReply(call(), this, response);
     }
 
     @Override
@@ -141,7 +180,7 @@ final class ApplicationSession extends RequestState implements ApplicationReply.
         if (check != null && call().result() instanceof CompletionStage<?> stage && !wasCancelled(stage)) {
             check.check(call().resource(), result);
         }
-        return new ApplicationReply(call(), this, FilterResponse.ofResult(entityOf(result), endpoint.method()));
+        return replyOf(FilterResponse.ofResult(entityOf(result), endpoint.method()));
     }
 
     private static boolean wasCancelled(CompletionStage<?> stage) {

@@ -45,6 +45,11 @@ final class EventReply implements Reply {
     }
 
     @Override
+    public int entityReads() {
+        return reply.entityReads();
+    }
+
+    @Override
     public boolean flushCommits() {
         return isStream() || reply.flushCommits();
     }

@@ -1,5 +1,6 @@
 package dev.fairing.standalone.linking;
 
+import dev.fairing.cache.routes.CachedRoute;
 import dev.fairing.core.engine.Filters;
 import dev.fairing.core.engine.Route;
 import dev.fairing.standalone.model.ResourceMethod;
@@ -20,4 +21,5 @@ public record Endpoint(
         List<ValueSource> arguments,
         UnaryOperator<Route.Step> calling,
         Filters filters,
-        Checks checks) {}
+        Checks checks,
+        @Nullable CachedRoute cached) {}

@@ -1,5 +1,6 @@
 package dev.fairing.standalone.linking;
 
+import dev.fairing.cache.routes.CachedRoute;
 import dev.fairing.core.engine.Route;
 import dev.fairing.core.exchange.RouteName;
 import dev.fairing.standalone.model.ResourceMethod;
@@ -41,17 +42,30 @@ final class LinkedRoute implements Routable {
         if (check != null) {
             needed.add(call -> check.check(call.resource(), call.arguments()));
         }
-        needed.add(invocation(endpoint));
-        Checks.OfResult resultCheck = endpoint.checks().result();
-        if (resultCheck != null && httpMethod() != null) {
-            needed.add(call -> {
-                // What a stage completes with is checked when the reply is made.
-                if (!call.isSuspended() && !(call.result() instanceof CompletionStage<?>)) {
-                    resultCheck.check(call.resource(), call.result());
-                }
-            });
-        }
-        this.route = new Route(endpoint.filters(), needed, method.nonBlocking());
+        Route.Step calling = checked(invocation(endpoint));
+        CachedRoute cached = endpoint.cached();
+        needed.add(
+                cached == null
+                        ? calling
+                        : call -> {
+                            if (!cached.answers(call, new WireFacts(call))) {
+                                calling.run(call);
+                            }
+                        });
+        this.route = new Route(endpoint.filters(), needed, method.nonBlocking() && cached == null);
+    }
+
+    private Route.Step checked(Route.Step invocation) {
+        Checks.OfResult check = endpoint.checks().result();
+        return check == null || httpMethod() == null
+                ? invocation
+                : call -> {
+                    invocation.run(call);
+                    // What a stage completes with is checked when the reply is made.
+                    if (!call.isSuspended() && !(call.result() instanceof CompletionStage<?>)) {
+                        check.check(call.resource(), call.result());
+                    }
+                };
     }
 
     /** A continuation is the last argument and so goes innermost, where the others see its result as a stage. */

@@ -33,6 +33,9 @@ public final class Matching {
     public interface Subject {
         String method();
 
+        /** When the engine got the request, by {@link System#nanoTime}. It is known only if a route is cached. */
+        long startNanos();
+
         /** The encoded path below the base URI. Null if it is not below it. */
         @Nullable
         String path();

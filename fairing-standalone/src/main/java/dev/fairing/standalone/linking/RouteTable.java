@@ -50,7 +50,9 @@ public final class RouteTable {
             if (route.httpMethod() != null) {
                 String thread = !route.method.nonBlocking()
                         ? "worker"
-                        : obstacle == null ? "event loop" : "worker (behind " + obstacle + ")";
+                        : route.endpoint.cached() != null
+                                ? "worker (cached)"
+                                : obstacle == null ? "event loop" : "worker (behind " + obstacle + ")";
                 rows.add(new Row(
                         route.name.method(), path.isEmpty() ? "/" : path, thread, route.method.name(), admitted));
             } else if (above.contains(located)

@@ -82,6 +82,11 @@ public final class ApplicationReply implements Reply {
         origin.addVary(headers);
     }
 
+    @Override
+    public int entityReads() {
+        return reply.entityReads;
+    }
+
     /** Most writers flush out of habit when they are done. Only a streaming entity means "send this now". */
     @Override
     public boolean flushCommits() {

@@ -34,6 +34,9 @@ public final class FilterResponse implements ContainerResponseContext {
     private static final Annotation[] NO_ANNOTATIONS = {};
     private static final OutputStream NOWHERE = OutputStream.nullOutputStream();
 
+    /** See {@link dev.fairing.core.engine.Reply#entityReads}. */
+    int entityReads;
+
     private final MultivaluedMap<String, Object> headers;
     private Response.StatusType status;
     private @Nullable Object entity;
@@ -119,16 +122,19 @@ public final class FilterResponse implements ContainerResponseContext {
 
     @Override
     public @Nullable Object getEntity() {
+        entityReads++;
         return entity;
     }
 
     @Override
     public @Nullable Class<?> getEntityClass() {
+        entityReads++;
         return entity == null ? null : entity.getClass();
     }
 
     @Override
     public @Nullable Type getEntityType() {
+        entityReads++;
         return entity == null ? null : entityType;
     }
 

@@ -9,10 +9,7 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +26,8 @@ public final class Packed {
     private @Nullable ByteBuffer gzip;
 
     Packed(byte[] json) {
-        tag = hash(json);
         plain = add(null, json);
+        tag = variants.get(0).tag();
         for (Coding coding : json.length < MIN_COMPRESSED ? List.<Coding>of() : Coding.available()) {
             ByteBuffer held = add(coding, coding.encode(json, Coding.Effort.EACH_UPDATE));
             gzip = coding == Coding.GZIP ? held : gzip;
@@ -42,22 +39,13 @@ public final class Packed {
 
     private ByteBuffer add(@Nullable Coding coding, byte[] bytes) {
         ByteBuffer held = Bodies.hold(bytes);
-        // Of the coded bytes, as another version of a library may pack the same text otherwise.
-        variants.add(new Variant(
-                coding, coding == null ? tag : hash(bytes) + coding.extension(), bytes.length, Bodies.inMemory(held)));
+        variants.add(Variant.inMemory(coding, held));
         return held;
     }
 
-    private static String hash(byte[] bytes) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes), 0, 16);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
     public Response replyTo(HttpHeaders request) {
-        return new Representations(MediaType.APPLICATION_JSON, "no-cache", null, variants).replyTo(request);
+        return new Representations(MediaType.APPLICATION_JSON, "no-cache", null, variants)
+                .replyTo(request::getHeaderString);
     }
 
     /** Whether an If-Match or If-None-Match names this text, in any of its codings. */

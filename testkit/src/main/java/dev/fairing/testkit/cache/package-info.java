@@ -1,0 +1,2 @@
+/** What the reply cache must do in every host. */
+package dev.fairing.testkit.cache;
