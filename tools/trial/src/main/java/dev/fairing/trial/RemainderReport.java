@@ -2,7 +2,6 @@ package dev.fairing.trial;
 
 import dev.fairing.reports.Document;
 import dev.fairing.reports.Figures;
-import dev.fairing.reports.Spread;
 import dev.fairing.requests.Secrets;
 import dev.fairing.trial.profile.Cost;
 import dev.fairing.trial.profile.Costs;
@@ -29,14 +28,7 @@ final class RemainderReport {
         Map<Cost, List<String>> large = new LinkedHashMap<>();
         speeds.remainders().forEach((name, costs) -> {
             String shown = secrets.maskFields(name);
-            double millis = Spread.of(
-                            speeds
-                                    .connector()
-                                    .alone()
-                                    .getOrDefault(name, speeds.connector().flatOut())
-                                    .stream()
-                                    .mapToDouble(Slice::cpuMillisEach))
-                    .median();
+            double millis = speeds.connectorMillisOf(name);
             List<Costs.Item> items = costs.ranked().stream()
                     .filter(item -> item.share() >= SHOWN)
                     .toList();

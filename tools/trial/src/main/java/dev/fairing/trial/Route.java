@@ -7,19 +7,17 @@ import dev.fairing.reports.ToolException;
 import dev.fairing.requests.Request;
 import dev.fairing.requests.client.Client;
 import java.io.IOException;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * One row of the connector's lane table, as its admin page gives it.
  *
+ * @param target its method, such as {@code ItemResource#list}
  * @param requests how many it has had, by the lane that they took
  */
-public record Route(String method, String path, String lane, List<Reason> reasons, Map<String, Long> requests) {
+public record Route(
+        String method, String path, String target, String lane, List<Reason> reasons, Map<String, Long> requests) {
     /** Why a route is not on a faster lane, and what to change. */
     public record Reason(String reason, String remedy) {}
 
@@ -38,37 +36,27 @@ public record Route(String method, String path, String lane, List<Reason> reason
         }
     }
 
-    /** How many routes one of these requests belongs to. Each belongs to the route that spells out most of its path. */
+    /** How many of the routes that were reached have one of these requests. */
     static long countOf(List<Route> routes, List<Request> requests) {
-        Map<Route, Pattern> reached = new LinkedHashMap<>();
-        routes.stream()
-                .filter(Route::wasReached)
-                .sorted(Comparator.comparingInt((Route route) ->
-                                String.join("", route.literals()).length())
-                        .reversed())
-                .forEach(route -> reached.put(
-                        route,
-                        Pattern.compile(
-                                route.literals().stream().map(Pattern::quote).collect(Collectors.joining(".*"))
-                                        + "/?")));
+        RouteFinder finder =
+                new RouteFinder(routes.stream().filter(Route::wasReached).toList());
         return requests.stream()
-                .flatMap(request -> reached.entrySet().stream()
-                        .filter(route -> route.getKey().takes(request.method())
-                                && route.getValue()
-                                        .matcher(request.target().replaceAll(";[^/]*", ""))
-                                        .matches())
-                        .limit(1))
-                .map(Map.Entry::getKey)
+                .flatMap(request -> finder.find(request.method(), request.target()).stream())
                 .distinct()
                 .count();
     }
 
+    /** The name of its resource class. */
+    String resource() {
+        return target.split("#", 2)[0];
+    }
+
     /** The parts of the path between its parameters. A locator's ends with one for the rest. */
-    private List<String> literals() {
+    List<String> literals() {
         return List.of(path.replaceFirst("/$", "").split("\\{(?:[^{}]|\\{[^{}]*})*}|/\\.\\.\\.$", -1));
     }
 
-    private boolean takes(String asked) {
+    boolean takes(String asked) {
         return method.equals("*") || method.equals(asked) || (method.equals("GET") && asked.equals("HEAD"));
     }
 

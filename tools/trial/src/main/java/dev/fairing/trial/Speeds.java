@@ -1,6 +1,7 @@
 package dev.fairing.trial;
 
 import dev.fairing.load.run.Pace;
+import dev.fairing.reports.Spread;
 import dev.fairing.trial.profile.Costs;
 import java.util.List;
 import java.util.Map;
@@ -19,4 +20,14 @@ public record Speeds(
         double rate,
         Pace pace,
         Map<String, Costs> remainders,
-        List<String> notes) {}
+        List<String> notes) {
+    /** The connector's CPU for a request of this name. It is NaN if such requests were not measured alone. */
+    double connectorMillisOf(String name) {
+        List<Slice> slices = names.equals(List.of(name))
+                ? connector.flatOut()
+                : connector.alone().get(name);
+        return slices == null
+                ? Double.NaN
+                : Spread.of(slices.stream().mapToDouble(Slice::cpuMillisEach)).median();
+    }
+}

@@ -8,6 +8,7 @@ import dev.fairing.requests.Mix;
 import dev.fairing.requests.Secrets;
 import dev.fairing.requests.Source;
 import dev.fairing.requests.client.Client;
+import dev.fairing.requests.log.AccessLog;
 import dev.fairing.verify.Verification;
 import dev.fairing.verify.Verifier;
 import java.nio.file.Path;
@@ -44,11 +45,13 @@ public final class Trial {
      *
      * @param routes with the requests that the comparison of replies sent to each
      * @param speeds null if nothing was measured
+     * @param cache null unless the requests of a log were measured
      */
     public record Result(
             Verification replies,
             List<Route> routes,
             @Nullable Speeds speeds,
+            @Nullable CacheAdvice cache,
             List<String> notes,
             boolean interrupted) {}
 
@@ -113,6 +116,7 @@ public final class Trial {
                                 + connector.whyOnStock())
                 : compared;
         Speeds speeds = null;
+        CacheAdvice cache = null;
         try {
             if (replies.doubts().isEmpty() && replies.stoppedBy() == null) {
                 speeds = measure(
@@ -121,6 +125,9 @@ public final class Trial {
                         toStock,
                         connector,
                         toConnector);
+            }
+            if (speeds != null && source instanceof AccessLog log) {
+                cache = adviseOnCache(log, routes, speeds, toStock);
             }
             stock.running();
             connector.running();
@@ -135,7 +142,19 @@ public final class Trial {
                 throw e;
             }
         }
-        return new Result(replies, routes, speeds, notes, interrupt.isDone());
+        return new Result(replies, routes, speeds, cache, notes, interrupt.isDone());
+    }
+
+    private @Nullable CacheAdvice adviseOnCache(AccessLog log, List<Route> routes, Speeds speeds, Client toStock) {
+        progress.accept("Playing the log against the reply cache");
+        CacheReplay replay = new CacheReplay(routes);
+        log.readWithTimes(request -> {
+            replay.add(request);
+            return !interrupt.isDone();
+        });
+        return interrupt.isDone()
+                ? null
+                : CacheAdvice.of(replay, speeds, samples -> Repeats.objections(toStock, samples));
     }
 
     /** Dropwizard's request log also has the admin port's requests, such as health checks, which would be measured as 404s. */

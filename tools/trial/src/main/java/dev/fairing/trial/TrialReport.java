@@ -48,6 +48,11 @@ public final class TrialReport {
         if (speeds != null && trial.speeds() != null) {
             speeds.addFigures(document);
             new RemainderReport(trial.speeds(), secrets).addTo(document);
+            if (trial.cache() != null) {
+                new CacheReport(trial.cache()).addTo(document);
+            } else if (!trial.interrupted()) {
+                document.say("With --log, a trial also estimates what the reply cache would save.");
+            }
         }
         addRoutes(document, trial.routes());
 

@@ -21,7 +21,7 @@ class TrialReportTest {
                     Repository.root().resolve("tools/load/src/test/resources/run-format-1.json"))
             .measurement();
 
-    private static Rounds rounds(double... cpuMillisEach) {
+    static Rounds rounds(double... cpuMillisEach) {
         List<Slice> slices = DoubleStream.of(cpuMillisEach)
                 .mapToObj(millis -> new Slice(MEASURED, 3 * millis, 0.2))
                 .toList();
@@ -46,7 +46,7 @@ class TrialReportTest {
                 List.of(),
                 List.of(),
                 null);
-        return TrialReport.of(new Trial.Result(same, List.of(), speeds, List.of(), false), new Secrets())
+        return TrialReport.of(new Trial.Result(same, List.of(), speeds, null, List.of(), false), new Secrets())
                 .toText();
     }
 

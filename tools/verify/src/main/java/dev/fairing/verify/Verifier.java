@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.fairing.content.stored.Sha256;
 import dev.fairing.reports.Figures;
 import dev.fairing.reports.ToolException;
 import dev.fairing.requests.Entry;
@@ -12,7 +13,6 @@ import dev.fairing.requests.Request;
 import dev.fairing.requests.Secrets;
 import dev.fairing.requests.Source;
 import dev.fairing.requests.Values;
-import dev.fairing.requests.client.Body;
 import dev.fairing.requests.client.Client;
 import dev.fairing.shaded.io.netty.util.collection.LongObjectHashMap;
 import dev.fairing.shaded.io.netty.util.concurrent.DefaultThreadFactory;
@@ -176,7 +176,7 @@ public final class Verifier {
 
     private boolean isNew(Entry entry, long own) {
         Request request = baseline.requestOf(entry, new SplittableRandom(own));
-        long hash = ByteBuffer.wrap(Body.sha256()
+        long hash = ByteBuffer.wrap(Sha256.create()
                         .digest((entry.name()
                                         + request.method()
                                         + request.target()

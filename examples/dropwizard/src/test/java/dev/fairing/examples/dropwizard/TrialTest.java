@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -98,17 +100,20 @@ class TrialTest {
     }
 
     @Test
-    void aPlantedDifferenceIsFoundAndItsOwnPortsAreLeftAlone() throws Exception {
+    void aPlantedDifferenceIsFoundARouteIsAdvisedForTheCacheAndItsOwnPortsAreLeftAlone() throws Exception {
         try (ServerSocket taken = new ServerSocket(0)) {
             String config = file(
                     "config.yml",
                     "server:\n  applicationContextPath: /shop\n  adminContextPath: /ops\n  applicationConnectors: [{type: http, port: %d, useServerHeader: true}]\n  adminConnectors: [{type: http, port: %<d}]"
                             .formatted(taken.getLocalPort()));
-            start(
-                    "--mix " + file("mix.yml", "[path: /shop/price, path: /shop/packed, path: /healthcheck]") + " "
-                            + BRIEFLY,
-                    PlantedApplication.class,
-                    config);
+            String log = IntStream.range(0, 60)
+                    .mapToObj(i -> "10.0.0.1 - - [29/Dec/2026:10:00:%02d +0000] \"GET %s HTTP/1.1\" 200 5\n"
+                            .formatted(
+                                    i / 12,
+                                    List.of("/shop/price", "/shop/packed", "/healthcheck")
+                                            .get(i % 3)))
+                    .collect(Collectors.joining());
+            start("--log " + file("access.log", log) + " " + BRIEFLY, PlantedApplication.class, config);
             assertThat(finish(1))
                     .contains(
                             "The replies differ",
@@ -121,7 +126,10 @@ class TrialTest {
                             "What to change for a faster lane",
                             "PlantedApplication$Shop.price")
                     .containsPattern("GET /shop/packed +compression +\\S+ [um]s +(9\\d|8\\d|100)%")
-                    .contains("For compression, in GET /shop/packed")
+                    .contains(
+                            "For compression, in GET /shop/packed",
+                            "-Dfairing.cache=Shop#packed=1s\n",
+                            "Shop#price is left out, as its replies vary")
                     .containsPattern("GET /shop/legacy +jersey +not reached")
                     .doesNotContain("header server", "requests failed");
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fairing.content.coding.Coding;
+import dev.fairing.content.stored.Sha256;
 import dev.fairing.reports.ToolException;
 import dev.fairing.shaded.io.netty.buffer.ByteBuf;
 import dev.fairing.shaded.io.netty.buffer.ByteBufUtil;
@@ -28,7 +29,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
@@ -119,19 +119,11 @@ public final class Body {
         start.write(part, 0, kept);
         length += part.length;
         if (kept < part.length) {
-            rest = rest == null ? sha256() : rest;
+            rest = rest == null ? Sha256.create() : rest;
             rest.update(part, kept, part.length - kept);
         }
         if (decoder != null && length > MAX_DECODED) {
             throw new DecoderException("it is larger than 4 GiB");
-        }
-    }
-
-    public static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 

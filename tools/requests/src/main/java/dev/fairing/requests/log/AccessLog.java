@@ -1,5 +1,7 @@
 package dev.fairing.requests.log;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,8 +24,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -80,8 +82,31 @@ public final class AccessLog implements Source {
 
     @Override
     public Leftovers read(Source.Reader reader) {
-        return new Reading((entry, identity) -> reader.read(entry, file.done())).all();
+        return new Reading(found -> reader.read(found.entry, file.done())).all();
     }
+
+    /** Gives each request with its time and client to the reader, until that returns false. */
+    public void readWithTimes(Predicate<Logged> reader) {
+        new Reading(found -> {
+                    String text = found.text.get();
+                    return reader.test(new Logged(
+                            found.entry,
+                            found.line.target(),
+                            found.line.status(),
+                            Circumstances.timeOf(text),
+                            Circumstances.clientOf(text),
+                            found.line.lacksQuery()));
+                })
+                .all();
+    }
+
+    /**
+     * A request of the file.
+     *
+     * @param identity is equal for equal requests
+     * @param text gives the record in which its time and client are found
+     */
+    private record Found(Entry entry, LogLine line, Object identity, Supplier<String> text) {}
 
     /** Keeps a random sample of the requests, in which the weight of each is how often it occurs. */
     @Override
@@ -89,13 +114,13 @@ public final class AccessLog implements Source {
         List<Map.Entry<Object, Entry>> sample = new ArrayList<>();
         RandomGenerator random = new SplittableRandom(1);
         long[] seen = {0};
-        Leftovers leftovers = new Reading((entry, identity) -> {
-                    if (wanted.test(entry)) {
+        Leftovers leftovers = new Reading(found -> {
+                    if (wanted.test(found.entry)) {
                         long place = random.nextLong(++seen[0]);
                         if (sample.size() < SAMPLE) {
-                            sample.add(Map.entry(identity, entry));
+                            sample.add(Map.entry(found.identity, found.entry));
                         } else if (place < SAMPLE) {
-                            sample.set((int) place, Map.entry(identity, entry));
+                            sample.set((int) place, Map.entry(found.identity, found.entry));
                         }
                     }
                     return true;
@@ -109,8 +134,8 @@ public final class AccessLog implements Source {
 
     /** One pass over the file. What cannot be read is named by its number alone, since it may hold a secret. */
     private final class Reading {
-        /** Gets each entry, and something that is equal for equal requests. It returns false to stop. */
-        private final BiPredicate<Entry, Object> reader;
+        /** It returns false to stop. */
+        private final Predicate<Found> reader;
 
         private final boolean inLines =
                 origin == null && !ARRAY.matcher(file.start).lookingAt();
@@ -121,7 +146,7 @@ public final class AccessLog implements Source {
         private long elsewhere;
         private boolean allLackQueries = true;
 
-        Reading(BiPredicate<Entry, Object> reader) {
+        Reading(Predicate<Found> reader) {
             this.reader = reader;
         }
 
@@ -161,7 +186,7 @@ public final class AccessLog implements Source {
             for (String whole = lines.next(); whole != null; whole = lines.next()) {
                 number++;
                 String line = whole.strip();
-                if (!parser.skips(line) && !take(parser.parse(line))) {
+                if (!parser.skips(line) && !take(parser.parse(line), () -> line)) {
                     break;
                 }
             }
@@ -171,7 +196,8 @@ public final class AccessLog implements Source {
             boolean more = true;
             while (more && records.hasNextValue()) {
                 number++;
-                more = take(LineReader.fromJson(records.nextValue()));
+                JsonNode record = records.nextValue();
+                more = take(LineReader.fromJson(record), record::toString);
             }
         }
 
@@ -182,21 +208,30 @@ public final class AccessLog implements Source {
                 elsewhere++;
                 return true;
             }
-            return take(Har.toEntry(recorded, replacedHeaders), number);
+            Entry entry = Har.toEntry(recorded, replacedHeaders);
+            // All requests of such a file come from one browser.
+            return take(
+                    entry == null
+                            ? null
+                            : new Found(
+                                    entry,
+                                    requireNonNull(Har.lineOf(recorded)),
+                                    number,
+                                    recorded.path("startedDateTime")::asText));
         }
 
-        private boolean take(@Nullable LogLine line) {
+        private boolean take(@Nullable LogLine line, Supplier<String> text) {
             allLackQueries &= line == null || line.lacksQuery();
-            return line == null ? take(null, number) : take(line.toEntry(List.of(), NO_BODY), line);
+            return take(line == null ? null : new Found(line.toEntry(List.of(), NO_BODY), line, line, text));
         }
 
-        private boolean take(@Nullable Entry entry, Object identity) {
-            if (entry == null) {
+        private boolean take(@Nullable Found found) {
+            if (found == null) {
                 leftovers.add((inLines ? "line " : "entry ") + number);
                 return true;
             }
             requests++;
-            return reader.test(entry, identity);
+            return reader.test(found);
         }
     }
 }

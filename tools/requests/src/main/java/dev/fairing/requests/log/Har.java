@@ -93,7 +93,15 @@ final class Har {
         return message.path("headers")
                 .valueStream()
                 .map(header -> Map.entry(
-                        header.path("name").asText(), header.path("value").asText()));
+                        header.path("name").asText(""), header.path("value").asText("")));
+    }
+
+    static @Nullable LogLine lineOf(JsonNode entry) {
+        return LogLine.of(
+                entry.at("/request/method").asText().toUpperCase(Locale.ROOT),
+                entry.at("/request/url").asText(),
+                Math.max(0, entry.at("/response/status").asInt()),
+                false);
     }
 
     /**
@@ -103,11 +111,7 @@ final class Har {
      */
     static @Nullable Entry toEntry(JsonNode entry, Set<String> replaced) {
         JsonNode request = entry.path("request");
-        LogLine line = LogLine.of(
-                request.path("method").asText().toUpperCase(Locale.ROOT),
-                request.path("url").asText(),
-                Math.max(0, entry.at("/response/status").asInt()),
-                false);
+        LogLine line = lineOf(entry);
         List<Map.Entry<String, String>> headers = new ArrayList<>(headersOf(request)
                 .filter(header -> !NOT_SENT.matcher(header.getKey()).matches()
                         && !replaced.contains(header.getKey().toLowerCase(Locale.ROOT)))

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public enum Cost {
     COMPRESSION(
             "compression",
-            "Send less: page a list, or drop fields. If you have set deflateCompressionLevel, remove it, so that Fairing's faster compressor is used. A stream cannot use that. A reply that many clients fetch can be compressed once, as a view.",
+            "Send less: page a list, or drop fields. If you have set deflateCompressionLevel, remove it, so that Fairing's faster compressor is used. A stream cannot use that. A reply that many clients fetch can be compressed once, by the reply cache or as a view.",
             "java.util.zip.Deflater",
             "java.util.zip.Inflater",
             "java.util.zip.GZIP",
@@ -22,7 +22,7 @@ public enum Cost {
             "com.github.luben.zstd."),
     JSON(
             "JSON",
-            "Send fewer fields, and make no ObjectMapper for each request. Return objects, not a tree or a string that is parsed again. A large reply that rarely changes can be a view.",
+            "Send fewer fields, and make no ObjectMapper for each request. Return objects, not a tree or a string that is parsed again. A large reply that rarely changes can be cached, or be a view.",
             "com.fasterxml.jackson.",
             "tools.jackson.",
             "com.google.gson.",
