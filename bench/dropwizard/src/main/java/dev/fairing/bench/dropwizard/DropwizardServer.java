@@ -25,6 +25,10 @@ public class DropwizardServer extends Application<Configuration> {
 
     protected final void serve(String configuration) throws Exception {
         System.setProperty("dw.server.applicationConnectors[0].port", Integer.toString(Setup.port()));
+        if (System.getProperty("fairing.cache") != null) {
+            // The harness reads the cache's counts there.
+            System.setProperty("dw.server.adminConnectors[0].port", Integer.toString(Setup.adminPort()));
+        }
         run("server", configuration);
     }
 

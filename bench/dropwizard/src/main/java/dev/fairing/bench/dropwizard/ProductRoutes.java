@@ -59,6 +59,7 @@ public class ProductRoutes {
 
     private final AtomicLong finds = new AtomicLong();
     private final AtomicLong lists = new AtomicLong();
+    private final AtomicLong openLists = new AtomicLong();
     private final AtomicLong waits = new AtomicLong();
     private final Table table;
 
@@ -113,6 +114,15 @@ public class ProductRoutes {
     public Page list(@Auth PrincipalImpl user, @QueryParam("count") @Max(1000) int count) {
         LOG.info("{} lists {} products", user.getName(), count);
         return new Page(lists.incrementAndGet(), table.first(count));
+    }
+
+    /** The list without a login, so that a proxy may cache it too. */
+    @GET
+    @Timed
+    @Path("open")
+    public Page open(@QueryParam("count") @Max(1000) int count) {
+        LOG.info("Somebody lists {} products", count);
+        return new Page(openLists.incrementAndGet(), table.first(count));
     }
 
     /** Waits as for a database, without the cost of a driver. */

@@ -264,6 +264,7 @@ final class Catalog {
 
     static final List<Case> CASES = List.of(
             RealService.SERVICE,
+            RealService.CACHE,
             RealService.TLS,
             PRODUCTION.asCase(),
             PRODUCTION_DEFAULTS.asCase(),

@@ -36,6 +36,11 @@ record Charts(Path folder) {
             .map(Color::decode)
             .toArray(Color[]::new);
 
+    /** The chart of a case's CPU, by group and then by series. */
+    String cpu(Case chosen, Mode mode, Map<String, Map<String, Double>> groups) throws IOException {
+        return bars(chosen.name() + "-" + mode, chosen.title(), "", "CPU µs a request; less is better", groups);
+    }
+
     /** Figures by group, and then by series. Unless the groups have an axis, the bars lie on their sides, with their values. */
     String bars(String file, String title, String groupAxis, String axis, Map<String, Map<String, Double>> groups)
             throws IOException {

@@ -28,6 +28,16 @@ record Comparison(List<Row> rows, Call firstCall) implements Work {
 
     @Override
     public void measure(Case chosen, List<RunningServer> none, Run run) throws IOException, InterruptedException {
+        withDatabase(chosen, firstCall, run, servers -> compare(chosen, servers, run));
+    }
+
+    interface Measuring {
+        void measure(List<RunningServer> servers) throws IOException, InterruptedException;
+    }
+
+    /** Starts PostgreSQL and the case's servers, and audits those afterwards. */
+    static void withDatabase(Case chosen, Call firstCall, Run run, Measuring measuring)
+            throws IOException, InterruptedException {
         try (Postgres postgres = new Postgres(run.scratch(), run.machine().wrkCores(run.mode()))) {
             List<RunningServer> servers = new ArrayList<>();
             for (Server server : chosen.servers()) {
@@ -35,7 +45,7 @@ record Comparison(List<Row> rows, Call firstCall) implements Work {
                         server.name(), server.title(), "-D" + Setup.DATABASE_PROPERTY + "=" + postgres.url());
                 servers.add(run.launcher().start(connected, firstCall, run));
             }
-            compare(chosen, servers, run);
+            measuring.measure(servers);
             for (RunningServer server : servers) {
                 run.report().audit(server.server(), run.mode(), server.stop());
             }
@@ -85,17 +95,10 @@ record Comparison(List<Row> rows, Call firstCall) implements Work {
             }
         }
         run.report().print(chosen.title() + ", " + run.mode(), table);
-        run.report()
-                .print(run.charts()
-                        .bars(
-                                chosen.name() + "-" + run.mode(),
-                                chosen.title(),
-                                "",
-                                "CPU µs a request; less is better",
-                                cpu));
+        run.report().print(run.charts().cpu(chosen, run.mode(), cpu));
     }
 
-    private List<Load.Measured> measure(Case chosen, Row row, List<RunningServer> servers, Run run)
+    static List<Load.Measured> measure(Case chosen, Row row, List<RunningServer> servers, Run run)
             throws IOException, InterruptedException {
         Set<RunningServer> warm = new HashSet<>();
         for (RunningServer server : servers) {
@@ -119,8 +122,7 @@ record Comparison(List<Row> rows, Call firstCall) implements Work {
     }
 
     /** The JIT's time is left out. A warm server has none, but at a low rate a single late compilation would be a tenth of a round. */
-    private static Round round(RunningServer server, Row row, int seconds, Run run)
-            throws IOException, InterruptedException {
+    static Round round(RunningServer server, Row row, int seconds, Run run) throws IOException, InterruptedException {
         Duration before = server.cpu().minusMillis(Proc.compilerMillis(server.pid()));
         WrkResult load = row.traffic.send(server, row.call, seconds, run);
         return new Round(

@@ -66,7 +66,7 @@ record LargeReplies(Call firstCall, Map<Server, String> paths, String accepted, 
                     run);
         }
         if (withNginx) {
-            try (Nginx nginx = new Nginx(plain, run)) {
+            try (Nginx nginx = Nginx.serving(plain, run)) {
                 Peer peer = new Peer(
                         "nginx with `gzip_static`",
                         nginx.pid(),

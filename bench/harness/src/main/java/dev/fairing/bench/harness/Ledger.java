@@ -19,6 +19,7 @@ final class Ledger {
         long socketErrors;
         long resourceCount;
         long uncounted;
+        long cacheHits;
     }
 
     record Audit(long requests, long logLines, long errors, List<String> problems) {}
@@ -35,6 +36,11 @@ final class Ledger {
         Account account = account(path);
         account.replies++;
         account.resourceCount = id;
+    }
+
+    /** Notes how many requests in all the reply cache has answered in the resource's place. */
+    void cacheHits(String path, long hits) {
+        account(path).cacheHits = hits;
     }
 
     /** Notes a request that is logged but moves no counter, such as one that validation refuses. */
@@ -60,11 +66,12 @@ final class Ledger {
                         .formatted(path, account.badStatuses, account.socketErrors));
             }
             long most = account.replies + account.mayBeAbandoned;
-            if (account.resourceCount < account.replies || account.resourceCount > most) {
+            long served = account.resourceCount + account.cacheHits;
+            if (served < account.replies || served > most) {
                 problems.add("%s: the resource ran %s times, but the clients account for %s to %s"
-                        .formatted(path, account.resourceCount, account.replies, most));
+                        .formatted(path, served, account.replies, most));
             }
-            long expected = account.resourceCount + account.uncounted;
+            long expected = served + account.uncounted;
             long lines = linesByPath.getOrDefault(path, 0L);
             // A log with no lines at all is off, and the comparison would not be the one described.
             boolean off = log == Server.Log.MAY_DROP && lines == 0 && expected > 0;

@@ -53,14 +53,7 @@ record Load(Call call, int connections, @Nullable Call beside) implements Work {
         Map<String, Map<String, Double>> cpu = new LinkedHashMap<>();
         results.forEach(each ->
                 cpu.put(each.server().server().title(), Map.of("CPU", each.median(Round::cpuMicrosPerRequest))));
-        run.report()
-                .print(run.charts()
-                        .bars(
-                                chosen.name() + "-" + run.mode(),
-                                chosen.title(),
-                                "",
-                                "CPU µs a request; less is better",
-                                cpu));
+        run.report().print(run.charts().cpu(chosen, run.mode(), cpu));
     }
 
     /** The rounds of one server, and whether it had reached its plateau before them. */

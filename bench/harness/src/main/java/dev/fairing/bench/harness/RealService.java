@@ -45,6 +45,21 @@ final class RealService {
             running(Catalog.BUNDLE, "The bundle", "json-log.yml"),
             running(Catalog.CONNECTOR, "The connector", "json-log.yml"));
 
+    static final Case CACHE = Case.of(
+            "cache",
+            "The reply cache",
+            new CachedList(
+                    LIST,
+                    Call.get("/products/open?count=100", LIST.fields()).with("Accept-Encoding", "gzip"),
+                    GREETING),
+            running(Catalog.DROPWIZARD, "Stock", "json-log.yml"),
+            running(Catalog.CONNECTOR, "The connector", "json-log.yml"),
+            running(
+                    Catalog.CONNECTOR,
+                    "The connector, cached",
+                    "json-log.yml",
+                    "-Dfairing.cache=ProductRoutes#list=5s,ProductRoutes#open=5s:shared"));
+
     private static final Server STOCK_TLS = running(Catalog.DROPWIZARD, "Stock", "tls.yml");
     private static final Server CONNECTOR_TLS =
             running(Catalog.CONNECTOR, "The connector", "tls.yml", TLS_PORT + "type=fairing-https");

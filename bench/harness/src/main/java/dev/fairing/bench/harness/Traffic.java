@@ -53,6 +53,14 @@ interface Traffic {
         return result;
     };
 
+    /** Flat out, where every so many requests have a new URL, which no cache can answer. */
+    static Traffic withNewUrls(int every) {
+        return (server, call, seconds, run) -> run.wrk()
+                .startWithNewUrls(
+                        server, call, every, CONNECTIONS, seconds, run.machine().wrkCores(run.mode()))
+                .await();
+    }
+
     /** Also enters the requests in the server's ledger. */
     WrkResult send(RunningServer server, Call call, int seconds, Run run) throws IOException, InterruptedException;
 

@@ -40,7 +40,34 @@ final class Wrk {
             RunningServer server, String url, Call call, int connections, int pauseMillis, int seconds, String cores)
             throws IOException {
         // The script defines neither request() nor response(), either of which would slow wrk down.
-        String script = WrkResult.SCRIPT;
+        return start(
+                server,
+                url,
+                call,
+                connections,
+                pauseMillis > 0 ? "function delay() return " + pauseMillis + " end\n" : "",
+                seconds,
+                cores);
+    }
+
+    /** Gives every so many requests a URL that no request has had before, and the others the call's own. */
+    Running startWithNewUrls(RunningServer server, Call call, int every, int connections, int seconds, String cores)
+            throws IOException {
+        String lua = """
+        local sent, usual = 0
+        function init() usual = wrk.format() end
+        function request()
+          sent = sent + 1
+          return sent %% %d == 0 and wrk.format(nil, wrk.path .. '&n=%d-' .. sent) or usual
+        end
+        """.formatted(every, System.nanoTime());
+        return start(server, server.client().url(call.target()), call, connections, lua, seconds, cores);
+    }
+
+    private Running start(
+            RunningServer server, String url, Call call, int connections, String lua, int seconds, String cores)
+            throws IOException {
+        String script = WrkResult.SCRIPT + lua;
         if (!call.body().isEmpty()) {
             script += "wrk.method = 'POST'\nwrk.headers['Content-Type'] = 'application/json'\n";
             script += "wrk.body = [==[" + call.body() + "]==]\n";
@@ -48,9 +75,7 @@ final class Wrk {
         script += call.headers().entrySet().stream()
                 .map(header -> "wrk.headers['" + header.getKey() + "'] = '" + header.getValue() + "'\n")
                 .collect(Collectors.joining());
-        if (pauseMillis > 0) {
-            script += "function delay() return " + pauseMillis + " end\n";
-        }
+
         List<String> command = command(script, url, connections, seconds, cores);
         return new Running(Children.command(command).start(), server, call, connections);
     }
