@@ -1,6 +1,7 @@
 package dev.fairing.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -159,6 +160,35 @@ class FairingAgentTest {
 
         assertThat(laneOfARequest()).isEqualTo("direct");
         await().untilAsserted(() -> assertThat(output()).containsPattern("'GET /words' : \\w+ \\w+ SERVER"));
+    }
+
+    @Test
+    void theFlagCachesARouteOfAPlainServiceAndAHitHasItsSpan() throws IOException {
+        serve(
+                "type: http",
+                PlainService.class,
+                AGENT,
+                OPEN_TELEMETRY,
+                "-Dotel.traces.exporter=console",
+                "-Dotel.metrics.exporter=none",
+                "-Dotel.logs.exporter=none",
+                "-Dfairing.cache=Words#get=1h",
+                "-cp",
+                PLAIN);
+        // Each makes one request that succeeds, and one that validation refuses.
+        assertThat(List.of(laneOfARequest(), laneOfARequest())).containsOnly("direct");
+        assertThat(RawClient.call(adminPort, "GET /fairing", null).text()).contains("\"hits\" : 1,", "\"misses\" : 1,");
+        await().untilAsserted(() -> assertThat(output().lines())
+                .filteredOn(line -> line.matches(".*'GET /words' : .* SERVER .*status_code=200.*"))
+                .hasSize(2));
+    }
+
+    @Test
+    void aCachedRouteThatDoesNotExistStopsTheStart() {
+        assertThatThrownBy(() ->
+                        serve("type: http", PlainService.class, AGENT, "-Dfairing.cache=Word#get=1h", "-cp", PLAIN))
+                .hasMessageContaining("-Dfairing.cache names Word#get, which is no GET method");
+        assertThat(process.exitValue()).isEqualTo(1);
     }
 
     @Test

@@ -97,7 +97,7 @@ abstract class CacheReply implements Reply, ReplyKeeper {
                         : facts.compressor();
         Coding coding = compressor == null ? null : compressor.codingOf(reply, length);
         List<Variant> variants =
-                coding == null ? List.of(stored.plain) : List.of(stored.plain, route.compress(stored, coding));
+                coding == null ? List.of(stored.plain) : List.of(stored.plain, route.replies.compress(stored, coding));
 
         // Clients send the application's own tag back with their writes, so it stays.
         String ownTag = reply.getHeaderString(HttpHeaders.ETAG);
@@ -113,11 +113,7 @@ abstract class CacheReply implements Reply, ReplyKeeper {
         } else if (compressor != null && coding != null && (sentCoding != null || !chosen.hasEntity())) {
             headers.putSingle(HttpHeaders.ETAG, compressor.mark(ownTag, coding));
         }
-        if (coding != null
-                && headers.containsKey(HttpHeaders.VARY)
-                && !ListHeaders.members(reply.getHeaderString(HttpHeaders.VARY)).contains("accept-encoding")) {
-            headers.add(HttpHeaders.VARY, HttpHeaders.ACCEPT_ENCODING);
-        }
+
         if (chosen.getEntity() instanceof StreamingOutput bytes) {
             if (sentCoding != null) {
                 headers.putSingle(HttpHeaders.CONTENT_ENCODING, sentCoding);

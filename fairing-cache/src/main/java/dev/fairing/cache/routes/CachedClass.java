@@ -41,6 +41,6 @@ final class CachedClass {
 
     void drop() {
         droppedNanos.accumulateAndGet(System.nanoTime(), (last, now) -> now - last > 0 ? now : last);
-        routes.forEach(CachedRoute::freeReplies);
+        routes.forEach(route -> route.replies.clear());
     }
 }

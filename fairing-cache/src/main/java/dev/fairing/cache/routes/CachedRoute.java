@@ -4,8 +4,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.fairing.cache.rules.MethodInputs;
 import dev.fairing.cache.rules.Rule;
-import dev.fairing.content.coding.Coding;
-import dev.fairing.content.stored.Representations.Variant;
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.reflection.Names;
 import jakarta.ws.rs.HttpMethod;
@@ -17,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,20 +35,20 @@ public final class CachedRoute {
     final String name;
     final Rule rule;
     final Keys keys;
+    final MethodInputs inputs;
+    final RouteReplies replies;
     final LongAdder hits = new LongAdder();
     final LongAdder misses = new LongAdder();
 
     private final CachedRoutes all;
     private final CachedClass owner;
-    private final Store store;
+
     private final Map<Key, Flight> flights = new ConcurrentHashMap<>();
     private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
-    /** This route's part of the store, so that a drop need not search the whole. */
-    private final AtomicReference<Set<StoredReply>> held = new AtomicReference<>(ConcurrentHashMap.newKeySet());
-
     private volatile long patienceNanos = MIN_PATIENCE;
     private volatile boolean off;
+    private volatile @Nullable Class<?> checkedResource;
     private volatile @Nullable String whyNotKept;
 
     CachedRoute(
@@ -65,7 +62,8 @@ public final class CachedRoute {
         this.owner = owner;
         this.name = name;
         this.rule = rule;
-        this.store = all.store();
+        this.inputs = inputs;
+        this.replies = new RouteReplies(all.store());
         this.keys = new Keys(this, rule.shared(), inputs, produces);
     }
 
@@ -86,10 +84,22 @@ public final class CachedRoute {
                 "Bind it to other methods, or do not cache this one");
     }
 
+    /** A framework may make the resource, so a proxy can show as late as the first request. */
+    void checkResource(Class<?> actual) {
+        if (rule.shared() && actual != checkedResource) {
+            if (inputs.isInterceptedIn(actual)) {
+                refuse(
+                        "it is shared, but a proxy stands before it, which may check who calls",
+                        "Cache it without shared");
+            }
+            checkedResource = actual;
+        }
+    }
+
     /** Lets the method answer every request from now on. */
     public void turnOff(String reason) {
         off = true;
-        freeReplies();
+        replies.clear();
         notKept(reason);
     }
 
@@ -99,6 +109,7 @@ public final class CachedRoute {
      * @return whether a stored reply has become the call's result. If not, the caller runs the method
      */
     public boolean answers(Call call, RequestFacts facts) {
+        checkResource(call.resource().getClass());
         ContainerRequestContext request = call.session().requestContext();
         boolean isGet = call.exchange().method().equals(HttpMethod.GET);
         if (off || !(isGet || call.exchange().method().equals(HttpMethod.HEAD)) || isForTheMethod(request, facts)) {
@@ -108,7 +119,7 @@ public final class CachedRoute {
         int version = keys.version();
         Lookup lookup = new Lookup(keys.of(request, facts), all.clock.getAsLong(), facts.startNanos());
         boolean keeps = isGet && owner.isUnchangedSince(lookup.startNanos());
-        StoredReply found = ifCurrent(store.get(lookup.key()), lookup);
+        StoredReply found = ifCurrent(replies.get(lookup.key()), lookup);
         Flight own = null;
         if (found == null) {
             Flight offered = keeps ? new Flight(lookup, patienceNanos) : null;
@@ -119,12 +130,12 @@ public final class CachedRoute {
             } else {
                 own = offered;
                 // Another call may have ended since the first look.
-                found = ifCurrent(store.get(lookup.key()), lookup);
+                found = ifCurrent(replies.get(lookup.key()), lookup);
             }
         }
         if (found == null) {
             misses.increment();
-            call.keepWith(new Miss(this, call, facts, lookup, version, keeps, own));
+            new Miss(this, call, facts, lookup, version, keeps, own).begin();
             return false;
         }
         land(own, found);
@@ -165,8 +176,7 @@ public final class CachedRoute {
         long took = System.nanoTime() - reply.madeFor.startNanos();
         patienceNanos = Math.max(MIN_PATIENCE, Math.min(MAX_PATIENCE, 2 * took));
         if (!off && owner.isUnchangedSince(reply.madeFor.startNanos())) {
-            held.get().add(reply);
-            store.put(reply);
+            replies.add(reply);
         }
     }
 
@@ -176,15 +186,6 @@ public final class CachedRoute {
             flights.remove(flight.lookup.key(), flight);
             flight.land(reply);
         }
-    }
-
-    Variant compress(StoredReply reply, Coding coding) {
-        boolean grows = !reply.has(coding);
-        Variant packed = reply.in(coding);
-        if (grows) {
-            store.weighAgain(reply);
-        }
-        return packed;
     }
 
     /** @param reason one of a few fixed texts, each of which is logged once */
@@ -198,21 +199,5 @@ public final class CachedRoute {
     @Nullable
     String whyNotKept() {
         return whyNotKept;
-    }
-
-    void forget(StoredReply reply) {
-        held.get().remove(reply);
-    }
-
-    /** The set is replaced, as it never shrinks, and would take as long to go through when it is almost empty. */
-    void freeReplies() {
-        if (!held.get().isEmpty()) {
-            held.getAndSet(ConcurrentHashMap.newKeySet()).forEach(store::remove);
-        }
-    }
-
-    long bytes() {
-        store.removeExpired();
-        return held.get().stream().mapToLong(StoredReply::weight).sum();
     }
 }

@@ -106,6 +106,7 @@ public final class CachedRoutes {
         }
         CachedRoute route = routes.computeIfAbsent(
                 identity, unused -> add(type, name, rule, new MethodInputs(type, declarations), candidate.produces));
+        route.checkResource(candidate.resource);
         if (rule.shared() && candidate.inSubResource) {
             route.refuse(
                     "it is shared, but the locator of its class may have given it the user", "Cache it without shared");

@@ -2,12 +2,14 @@ package dev.fairing.cache.routes;
 
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Entities;
+import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.HttpHeaders;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,8 @@ final class Miss extends CacheReply {
     private final int keyVersion;
     private final boolean keeps;
     private final AtomicReference<@Nullable Flight> flight;
+    private Map<String, Object> propertiesBefore = Map.of();
+    private boolean hasSetProperties;
 
     /** What the method has answered, before the response filters. */
     private List<Map.Entry<String, Object>> ownHeaders = List.of();
@@ -49,10 +53,27 @@ final class Miss extends CacheReply {
         this.flight = new AtomicReference<>(flight);
     }
 
+    void begin() {
+        call.keepWith(this);
+        propertiesBefore = properties();
+    }
+
+    /** A filter could make a header from a property that the method has set, and would not find that on a hit. */
+    private Map<String, Object> properties() {
+        if (!route.inputs.holdsRequest()) {
+            return Map.of();
+        }
+        ContainerRequestContext request = call.session().requestContext();
+        Map<String, Object> all = new HashMap<>();
+        request.getPropertyNames().forEach(name -> all.put(name, request.getProperty(name)));
+        return all;
+    }
+
     @Override
     public void complete() {
         super.complete();
         ContainerResponseContext reply = context();
+        hasSetProperties = !properties().equals(propertiesBefore);
         ownStatus = reply.getStatus();
         ownHeaders = headersNow();
         ownCacheControl = reply.getHeaderString(HttpHeaders.CACHE_CONTROL);
@@ -98,6 +119,8 @@ final class Miss extends CacheReply {
         Object entity = context().getEntity();
         if (entityWasRead() || entityWasReplaced()) {
             return "a response filter reads or replaces its entity";
+        } else if (hasSetProperties) {
+            return "its method sets a property of the request";
         } else if (entity instanceof Closeable && !Entities.streams(entity)) {
             return "its entity is sent in parts";
         } else if (context().getHeaders().containsKey(HttpHeaders.SET_COOKIE)

@@ -30,7 +30,7 @@ public final class RouteFigures {
 
     /** The memory that its replies hold. */
     public long bytes() {
-        return routes.stream().mapToLong(CachedRoute::bytes).sum();
+        return routes.stream().mapToLong(route -> route.replies.bytes()).sum();
     }
 
     /** Its entry on the admin page. */

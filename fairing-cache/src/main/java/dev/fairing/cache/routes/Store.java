@@ -44,7 +44,7 @@ final class Store {
     }
 
     private static void removed(@Nullable Key key, @Nullable StoredReply reply, RemovalCause cause) {
-        requireNonNull(key).route().forget(requireNonNull(reply));
+        requireNonNull(key).route().replies.forget(requireNonNull(reply));
     }
 
     @Nullable

@@ -47,11 +47,15 @@ public final class MethodInputs {
     private static final List<String> GIVE_THE_ADDRESS =
             List.of(SERVLET_REQUEST, "jakarta.servlet.ServletRequest", "dev.fairing.standalone.ClientAddress");
 
-    private static final List<String> GIVE_THE_USER = List.of(
-            SecurityContext.class.getName(),
+    /** Through these a method can leave something for a response filter. They also give the user. */
+    private static final List<String> REQUESTS = List.of(
+            SERVLET_REQUEST,
+            "jakarta.servlet.ServletRequest",
             ContainerRequestContext.class.getName(),
-            "org.glassfish.jersey.server.ContainerRequest",
-            "jakarta.servlet.http.HttpSession");
+            "org.glassfish.jersey.server.ContainerRequest");
+
+    private static final List<String> GIVE_THE_USER =
+            List.of(SecurityContext.class.getName(), "jakarta.servlet.http.HttpSession");
 
     /** What a parameter can have injected without learning who calls. */
     private static final List<Class<?>> IMPERSONAL = List.of(
@@ -75,19 +79,22 @@ public final class MethodInputs {
     private final Set<String> headers = new TreeSet<>();
     private final Set<String> cookies = new TreeSet<>();
     private final Set<Class<?>> examined = new HashSet<>();
+    private final String method;
     private boolean seesAddress;
+    private boolean holdsRequest;
     private @Nullable String user;
     private @Nullable String outlet;
 
     /** @param declarations the method, and those that it overrides */
     public MethodInputs(Class<?> resource, List<Method> declarations) {
-        Method method = declarations.get(0);
-        for (int i = 0; i < method.getParameterCount(); i++) {
+        Method first = declarations.get(0);
+        method = first.getName();
+        for (int i = 0; i < first.getParameterCount(); i++) {
             int index = i;
             Annotation[] annotations = declarations.stream()
                     .flatMap(each -> Stream.of(each.getParameterAnnotations()[index]))
                     .toArray(Annotation[]::new);
-            examineParameter(Generics.resolve(method.getGenericParameterTypes()[i], resource), annotations);
+            examineParameter(Generics.resolve(first.getGenericParameterTypes()[i], resource), annotations);
         }
         examineMembers(resource);
     }
@@ -140,10 +147,11 @@ public final class MethodInputs {
         // A Provider of such a type counts too.
         List<String> named = List.of(type.getTypeName().split("[<>, ]+", -1));
         seesAddress |= !Collections.disjoint(named, GIVE_THE_ADDRESS);
+        holdsRequest |= !Collections.disjoint(named, REQUESTS);
         if (!Collections.disjoint(named, OUTLETS)) {
             outlet = Names.of(raw);
-        } else if (!Collections.disjoint(named, GIVE_THE_ADDRESS)
-                || !Collections.disjoint(named, GIVE_THE_USER)
+        } else if (Stream.of(GIVE_THE_ADDRESS, REQUESTS, GIVE_THE_USER)
+                        .anyMatch(types -> !Collections.disjoint(named, types))
                 || (!bound && Principal.class.isAssignableFrom(raw))) {
             user = Names.of(raw);
         }
@@ -161,6 +169,18 @@ public final class MethodInputs {
     /** Whether it can learn the client's IP address. */
     public boolean seesAddress() {
         return seesAddress;
+    }
+
+    /** Whether it can set the request's properties. */
+    public boolean holdsRequest() {
+        return holdsRequest;
+    }
+
+    /** Whether a resource of this class is a proxy that stands before the method, as one of Guice or Spring may. */
+    public boolean isInterceptedIn(Class<?> actual) {
+        return Hierarchy.written(actual) != actual
+                && Stream.of(actual.getDeclaredMethods())
+                        .anyMatch(each -> each.getName().equals(method));
     }
 
     /** The name of an input that is the user or may lead to the user. Null if it has none. */

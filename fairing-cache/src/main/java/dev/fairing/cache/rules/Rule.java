@@ -15,7 +15,10 @@ public record Rule(String time, Duration life, boolean shared) {
     private static final Pattern TIME = Pattern.compile("(\\d{1,8})\\s*(ms|s|m|min|h)");
     private static final Duration LONGEST = Duration.ofHours(24);
 
-    /** @throws IllegalArgumentException with what is wrong, as a sentence without its full stop */
+    /**
+     * Reads a time.
+     *
+     * @throws IllegalArgumentException with what is wrong, as a sentence without its full stop */
     public static Rule of(String time, boolean shared) {
         Matcher parts = TIME.matcher(time.strip().toLowerCase(Locale.ROOT));
         if (!parts.matches()) {

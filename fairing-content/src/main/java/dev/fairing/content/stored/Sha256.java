@@ -3,7 +3,7 @@ package dev.fairing.content.stored;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
-/** The hash behind entity tags and the keys of the reply cache. */
+/** The hash by which entity tags and keys tell contents apart. */
 public final class Sha256 {
     private Sha256() {}
 

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks through a class's supertypes, so that interfaces, base classes and the proxies of other frameworks work. */
@@ -45,7 +46,8 @@ public final class Hierarchy {
 
     /** The class that the user wrote, which a proxy only extends or implements. */
     public static Class<?> written(Class<?> type) {
-        boolean generated = Proxy.isProxyClass(type) || (type.getName().contains("$$") && !type.isHidden());
+        boolean generated = Proxy.isProxyClass(type)
+                || (Stream.of("$$", "$ByteBuddy$").anyMatch(type.getName()::contains) && !type.isHidden());
         return generated && of(type).size() > 1
                 ? of(type).stream()
                         .skip(1)

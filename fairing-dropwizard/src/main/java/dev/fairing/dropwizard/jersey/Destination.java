@@ -174,7 +174,7 @@ public final class Destination {
 
     private static String nameOf(ResourceMethod method) {
         return Names.of(
-                method.getInvocable().getHandler().getHandlerClass(),
+                Hierarchy.written(method.getInvocable().getHandler().getHandlerClass()),
                 method.getInvocable().getHandlingMethod());
     }
 }

@@ -1,6 +1,7 @@
 package dev.fairing.dropwizard.jersey;
 
 import dev.fairing.LinkException;
+import dev.fairing.core.reflection.Hierarchy;
 import java.lang.annotation.Annotation;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +32,7 @@ public final class Pins {
 
     /** The pins that name a method. */
     List<Obstacle> of(Invocable invocable) {
-        Class<?> type = invocable.getHandler().getHandlerClass();
+        Class<?> type = Hierarchy.written(invocable.getHandler().getHandlerClass());
         List<String> given = Stream.of(type.getName(), type.getSimpleName())
                 .flatMap(name -> Stream.of(
                         name, name + "#" + invocable.getHandlingMethod().getName()))

@@ -18,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Jersey serves itself. A write lasts until Jetty has completed its request, since a servlet filter may commit it.
  */
 public final class WriteWatch implements ApplicationEventListener {
+    private static final ThreadLocal<@Nullable HttpServletRequest> SERVED = new ThreadLocal<>();
+
     private final CachedRoutes cache;
-    private final ThreadLocal<@Nullable HttpServletRequest> served = new ThreadLocal<>();
 
     public WriteWatch(CachedRoutes cache) {
         this.cache = cache;
@@ -28,7 +29,7 @@ public final class WriteWatch implements ApplicationEventListener {
     /** Notes the servlet request that this thread is about to give to Jersey or the engine, or with null that it has. */
     public void serving(@Nullable HttpServletRequest request) {
         if (!cache.isEmpty()) {
-            served.set(request);
+            SERVED.set(request);
         }
     }
 
@@ -37,7 +38,7 @@ public final class WriteWatch implements ApplicationEventListener {
 
     @Override
     public @Nullable RequestEventListener onRequest(RequestEvent start) {
-        return cache.isEmpty() ? null : new OfRequest(served.get());
+        return cache.isEmpty() ? null : new OfRequest(SERVED.get());
     }
 
     private final class OfRequest implements RequestEventListener {

@@ -28,7 +28,10 @@ public final class Lanes {
     private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
     private static final Object NO_ROUTE = new Object();
 
-    /** @param gzip Jetty's handler, or null if gzip is off */
+    /**
+     * What serves the routes.
+     *
+     * @param gzip Jetty's handler, or null if gzip is off */
     public record Linked(
             JerseyHost host,
             Engine engine,

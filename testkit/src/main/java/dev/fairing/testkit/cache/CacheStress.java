@@ -27,6 +27,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -81,7 +82,7 @@ final class CacheStress {
             calls.increment();
             String state = owner + "/" + item + " " + committed.get() + " " + clock.get() + " ";
             // Lets a write or a second miss overtake this one.
-            Thread.yield();
+            LockSupport.parkNanos(20_000);
             return state + padding(item);
         }
 

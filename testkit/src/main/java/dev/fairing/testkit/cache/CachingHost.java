@@ -13,6 +13,8 @@ public interface CachingHost {
     }
 
     /**
+     * Starts a server.
+     *
      * @param flag as {@code -Dfairing.cache} would give it
      * @param size as {@code -Dfairing.cacheSize} would give it
      */

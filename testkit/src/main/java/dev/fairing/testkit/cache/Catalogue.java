@@ -14,6 +14,7 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.container.AsyncResponse;
+import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.Suspended;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
@@ -37,10 +38,11 @@ import org.jspecify.annotations.Nullable;
 @Path("/catalogue")
 @Produces(MediaType.APPLICATION_JSON)
 public final class Catalogue {
-    public static final String FLAG = Stream.of("list", "headed", "sized", "streamed", "stage", "suspended", "gated")
-                    .map(method -> "Catalogue#" + method + "=5s,")
-                    .collect(Collectors.joining())
-            + "Catalogue#prices=1m:shared,Catalogue#typed=1m:shared,Catalogue#sharedHeaded=1m:shared,Shelf#find=5s";
+    public static final String FLAG =
+            Stream.of("list", "headed", "sized", "streamed", "stage", "suspended", "gated", "counted")
+                            .map(method -> "Catalogue#" + method + "=5s,")
+                            .collect(Collectors.joining())
+                    + "Catalogue#prices=1m:shared,Catalogue#typed=1m:shared,Catalogue#sharedHeaded=1m:shared,Shelf#find=5s";
 
     public final AtomicInteger calls = new AtomicInteger();
 
@@ -135,6 +137,15 @@ public final class Catalogue {
     @Path("suspended")
     public void suspended(@Suspended AsyncResponse reply) {
         ForkJoinPool.commonPool().execute(() -> reply.resume(call()));
+    }
+
+    @GET
+    @Path("counted")
+    public String counted(@Context ContainerRequestContext request, @QueryParam("total") @Nullable String total) {
+        if (total != null) {
+            request.setProperty("total", total);
+        }
+        return call();
     }
 
     @GET

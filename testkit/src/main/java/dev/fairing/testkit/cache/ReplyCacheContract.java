@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 public abstract class ReplyCacheContract implements CachingHost {
     private static final String GZIP = "Accept-Encoding: gzip";
 
-    protected final Catalogue catalogue = new Catalogue();
+    private final Catalogue catalogue = new Catalogue();
     private final Guard guard = new Guard();
     private final AtomicLong clock = new AtomicLong();
     private final ExecutorService clients = Executors.newCachedThreadPool();
@@ -69,7 +69,7 @@ public abstract class ReplyCacheContract implements CachingHost {
         server().close();
     }
 
-    protected RawReply get(String path, String... headers) {
+    private RawReply get(String path, String... headers) {
         return RawClient.call(server().port(), "GET /catalogue" + path, null, headers);
     }
 
@@ -79,7 +79,8 @@ public abstract class ReplyCacheContract implements CachingHost {
         return textOf(reply).strip();
     }
 
-    static String textOf(RawReply reply) {
+    /** The body, inflated if need be. */
+    public static String textOf(RawReply reply) {
         try (InputStream bytes = new ByteArrayInputStream(reply.bytes())) {
             return new String(
                     ("gzip".equals(reply.header("Content-Encoding")) ? new GZIPInputStream(bytes) : bytes)
@@ -100,7 +101,7 @@ public abstract class ReplyCacheContract implements CachingHost {
         }
     }
 
-    protected RawReply admin(String methodAndTarget) {
+    private RawReply admin(String methodAndTarget) {
         return RawClient.call(server().adminPort(), methodAndTarget, null);
     }
 
@@ -112,7 +113,7 @@ public abstract class ReplyCacheContract implements CachingHost {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/headed", "/streamed", "/stage", "/suspended", "/shelves/1"})
+    @ValueSource(strings = {"/headed", "/streamed", "/stage", "/suspended", "/counted", "/shelves/1"})
     void aReplyIsServedUntilItsTimeIsUp(String path) {
         assertThat(text(path)).isEqualTo("call 1");
         clock.addAndGet(SECONDS.toNanos(5) - 1);
@@ -208,6 +209,7 @@ public abstract class ReplyCacheContract implements CachingHost {
         "/headed?status=203, X: 1",
         "/headed?status=404, X: 1",
         "/streamed?fail=true, X: 1",
+        "/counted?total=7, X: 1",
         "/headed, X-Filter: redact",
         "/headed, X-Filter: replace",
         "/headed, Range: bytes=0-1",
