@@ -5,7 +5,7 @@
 
   <groupId>dev.fairing</groupId>
   <artifactId>fairing-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Fairing</name>
   <description>Jakarta REST resources at the cost of a hand-written Netty handler</description>

@@ -6,7 +6,7 @@
   <!-- It has no parent, so that importing it changes no other version in a service. -->
   <groupId>dev.fairing</groupId>
   <artifactId>fairing-bom</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>The versions of Fairing's libraries</description>
 

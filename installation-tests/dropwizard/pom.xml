@@ -10,7 +10,7 @@
 
   <properties>
     <dropwizard.version>5.0.2</dropwizard.version>
-    <fairing.version>0.2.0</fairing.version>
+    <fairing.version>0.3.0</fairing.version>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

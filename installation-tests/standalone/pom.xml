@@ -9,7 +9,7 @@
   <version>1.0</version>
 
   <properties>
-    <fairing.version>0.2.0</fairing.version>
+    <fairing.version>0.3.0</fairing.version>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

@@ -6,7 +6,7 @@
   <!-- It has no parent, whose versions of shared libraries would replace the server's own. -->
   <groupId>dev.fairing</groupId>
   <artifactId>fairing-test-kafka</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>The class path of a real Kafka, for tests and benchmarks</description>
 

@@ -38,7 +38,8 @@ class ApiTest {
     void thePackagesOfTheApiHoldNoOtherPublicType() {
         assertThat(CODE.stream()
                         .filter(type -> type.getPackageName()
-                                .matches("dev\\.fairing(\\.(standalone|dropwizard|content|assets|views|tokens))?"))
+                                .matches(
+                                        "dev\\.fairing(\\.(standalone|dropwizard|content|cache|assets|views|tokens))?"))
                         .filter(type -> isOpen(type)
                                 && type.getEnclosingClass().map(ApiTest::isOpen).orElse(true))
                         .map(JavaClass::getName))
@@ -60,7 +61,8 @@ class ApiTest {
 
     @ParameterizedTest
     @CsvSource({
-        "content, netty standalone dropwizard assets views tokens",
+        "content, netty standalone dropwizard cache assets views tokens",
+        "cache, netty standalone dropwizard assets views tokens",
         "assets, netty standalone dropwizard views tokens",
         "views, netty standalone dropwizard assets tokens",
         "tokens, standalone dropwizard content assets views"

@@ -32,6 +32,7 @@ class SnippetsTest {
     /** What the snippets take for granted. */
     private static final String SETTING = """
             import dev.fairing.assets.*;
+            import dev.fairing.cache.*;
             import dev.fairing.content.*;
             import dev.fairing.examples.greeting.*;
             import dev.fairing.netty.Tls;
@@ -56,6 +57,8 @@ class SnippetsTest {
                 record AuditFilter() {}
                 record Price() {}
                 record User(String id) {}
+                record PriceResource() {}
+                interface Catalogue { List<Price> watchedBy(User user); Price find(long id); }
                 interface Store { void save(String title, InputStream content); }
                 io.dropwizard.core.setup.Bootstrap<io.dropwizard.core.Configuration> bootstrap;
                 io.dropwizard.core.setup.Environment environment;
@@ -64,6 +67,7 @@ class SnippetsTest {
                 java.util.Map<String, String> sessions;
                 Object info;
                 Store store;
+                Catalogue catalogue;
                 %s
             }
             """;
