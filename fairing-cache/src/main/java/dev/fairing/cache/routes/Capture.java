@@ -1,14 +1,14 @@
 package dev.fairing.cache.routes;
 
+import dev.fairing.core.engine.Entities;
 import dev.fairing.core.memory.BodyBuffer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an entity from its writer into memory. One that is too large to keep flows on to the client. */
-final class Capture extends OutputStream {
+final class Capture extends OutputStream implements Entities.IgnoresClose {
     private static final int MAX_BYTES = 1 << 20;
 
     private final BodyBuffer buffer = new BodyBuffer();
@@ -47,9 +47,10 @@ final class Capture extends OutputStream {
         }
     }
 
-    /** Null if they have gone to the client. */
-    byte @Nullable [] bytes() {
-        return tooLarge ? null : Arrays.copyOf(buffer.array(), buffer.size());
+    /** Null if the bytes have gone to the client. They last until {@link #release}. */
+    @Nullable
+    BodyBuffer whole() {
+        return tooLarge ? null : buffer;
     }
 
     void release() {

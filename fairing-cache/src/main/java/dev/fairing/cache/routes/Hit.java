@@ -54,7 +54,7 @@ final class Hit extends CacheReply {
         }
         if (!entityWasReplaced()) {
             hosts().skipWriter();
-            send(stored);
+            send(stored, new Delivery(context(), facts, stored.plainLength));
         }
         return hosts().sendItself();
     }

@@ -1,7 +1,9 @@
 package dev.fairing.cache.routes;
 
+import dev.fairing.content.coding.Coding;
 import dev.fairing.core.engine.Call;
 import dev.fairing.core.engine.Entities;
+import dev.fairing.core.memory.BodyBuffer;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -9,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -154,30 +157,38 @@ final class Miss extends CacheReply {
             route.notKept("it is larger than 1 MiB, or memory was short");
             ended();
         });
-        byte[] bytes;
-        reply.setEntityStream(capture);
         try {
-            hosts().writeEntity();
-            bytes = capture.bytes();
+            writeTo(capture, wire);
+            BodyBuffer whole = capture.whole();
+            if (whole == null) {
+                send(out -> {});
+            } else if (isAllowed(headersNow().equals(beforeWriter) ? null : "its writer changes its headers")) {
+                Delivery delivery = new Delivery(reply, facts, whole.size());
+                send(store(whole, delivery.coding), delivery);
+            } else {
+                byte[] bytes = Arrays.copyOf(whole.array(), whole.size());
+                send(out -> out.write(bytes));
+            }
         } finally {
-            reply.setEntityStream(wire);
             capture.release();
-        }
-        if (bytes == null) {
-            send(out -> {});
-        } else if (isAllowed(headersNow().equals(beforeWriter) ? null : "its writer changes its headers")) {
-            send(store(bytes));
-        } else {
-            send(out -> out.write(bytes));
         }
     }
 
-    private StoredReply store(byte[] bytes) {
+    private void writeTo(Capture capture, OutputStream wire) throws IOException {
+        context().setEntityStream(capture);
+        try {
+            hosts().writeEntity();
+        } finally {
+            context().setEntityStream(wire);
+        }
+    }
+
+    private StoredReply store(BodyBuffer plain, @Nullable Coding coding) {
         // If this reply or another has named a new header in Vary, that header must be in the key.
         Lookup current = route.keys.version() == keyVersion
                 ? lookup
                 : lookup.withKey(route.keys.of(call.session().requestContext(), facts));
-        StoredReply stored = new StoredReply(current, ownHeaders, context().getMediaType(), bytes);
+        StoredReply stored = new StoredReply(current, ownHeaders, context().getMediaType(), plain, coding);
         if (keeps) {
             route.keep(stored);
             route.land(flight.getAndSet(null), stored);

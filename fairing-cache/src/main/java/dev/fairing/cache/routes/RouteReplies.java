@@ -25,14 +25,14 @@ final class RouteReplies {
         store.put(reply);
     }
 
-    /** Gives a reply in a coding, and counts the memory that this takes. */
-    Variant compress(StoredReply reply, Coding coding) {
+    /** Gives a reply in a coding, or plain for null, and counts the memory that this takes. */
+    Variant variantOf(StoredReply reply, @Nullable Coding coding) {
         boolean grows = !reply.has(coding);
-        Variant packed = reply.in(coding);
+        Variant variant = reply.in(coding);
         if (grows) {
             store.weighAgain(reply);
         }
-        return packed;
+        return variant;
     }
 
     /** The store has removed a reply. */

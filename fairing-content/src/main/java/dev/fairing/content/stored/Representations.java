@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * One document in its stored codings. It answers a GET or HEAD with the one that the client prefers, minding validators
  * and ranges. Assets, views and the reply cache all reply through it.
  *
- * @param variants the plain one among them
+ * @param variants the plain one among them, or just one that the caller has chosen for the request
  */
 public record Representations(
         String mediaType,
@@ -96,6 +96,9 @@ public record Representations(
 
     /** The coding with the highest weight, and among equals the smallest (RFC 9110, 12.5.3). */
     private Variant choose(AcceptedCodings accepted) {
+        if (variants.size() == 1) {
+            return variants.get(0);
+        }
         Variant plain = null;
         Variant coded = null;
         double highest = 0;

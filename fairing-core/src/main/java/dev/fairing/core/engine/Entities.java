@@ -53,9 +53,12 @@ public final class Entities {
         }
     }
 
+    /** Marks a stream of Fairing's own that stands in for the engine's. */
+    public interface IgnoresClose {}
+
     /** Whether no filter has put a stream of its own in front of the engine's, which ignores a close. */
     public static boolean isEngineStream(OutputStream stream) {
-        return stream instanceof EntityStream;
+        return stream instanceof EntityStream || stream instanceof IgnoresClose;
     }
 
     /** Frees an entity that will not be written. */

@@ -103,7 +103,7 @@ final class CacheStress {
     void run(CachingHost host) throws InterruptedException, ExecutionException {
         ExecutorService threads = Executors.newFixedThreadPool(CLIENTS);
         try (CachingHost.Server server =
-                host.start("Stock#own=5s,Stock#shared=5s:shared", "128KiB", clock::get, stock, guard)) {
+                host.start("Stock#own=5s,Stock#shared=5s:shared", "96KiB", clock::get, stock, guard)) {
             SplittableRandom seeds = new SplittableRandom(seed);
             List<Future<?>> clients = Stream.generate(seeds::split)
                     .limit(CLIENTS)

@@ -258,8 +258,10 @@ public abstract class ReplyCacheContract implements CachingHost {
 
     @Test
     void eachCodingHasItsOwnTagAndGetsA304() {
-        RawReply plain = get("/shared?pad=2000");
         RawReply packed = get("/shared?pad=2000", GZIP);
+        RawReply plain = get("/shared?pad=2000");
+        assertThat(get("/shared?pad=2000", "Accept-Encoding: gzip;q=0").header("Content-Encoding"))
+                .isNull();
         assertThat(plain.header("Content-Encoding")).isNull();
         assertThat(packed.header("ETag")).endsWith(".gz\"").isNotEqualTo(plain.header("ETag"));
         assertThat(packed.header("Vary")).containsIgnoringCase("Accept-Encoding");
@@ -489,7 +491,7 @@ public abstract class ReplyCacheContract implements CachingHost {
     void aFloodOfDistinctUrlsStaysWithinTheBound() {
         try (RawClient client = new RawClient(server().port())) {
             for (int i = 0; i < 300; i++) {
-                client.send(RawClient.request("GET /catalogue/sized/50000?" + i, null, GZIP))
+                client.send(RawClient.request("GET /catalogue/sized/50000?" + i, null))
                         .read();
             }
         }
