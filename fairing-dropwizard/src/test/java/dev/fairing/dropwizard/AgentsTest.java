@@ -16,6 +16,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -165,6 +166,11 @@ class AgentsTest {
                         .build()
                         .send(request, HttpResponse.BodyHandlers.discarding());
             }
+            // A span ends after its reply, and the agent loses one that ends during the stop.
+            String last = "probe=" + (number - 1);
+            await().atMost(Duration.ofSeconds(30))
+                    .ignoreExceptions()
+                    .until(() -> agent.spans(service.output()).toString().contains(last));
             service.terminate();
             String output = service.output();
             List<String> traces =

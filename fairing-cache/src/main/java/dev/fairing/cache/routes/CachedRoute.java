@@ -139,7 +139,7 @@ public final class CachedRoute {
             return false;
         }
         land(own, found);
-        hits.increment();
+
         new Hit(this, call, facts, found).answer();
         return true;
     }

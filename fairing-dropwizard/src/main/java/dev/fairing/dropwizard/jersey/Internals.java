@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.fairing.core.reflection.Handles;
 import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Collection;
@@ -67,6 +68,18 @@ final class Internals {
             return handle.asType(handle.type().generic());
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(className + " has no method " + name, e);
+        }
+    }
+
+    /** Makes an instance of a class whose only constructor takes these arguments. */
+    static <T> T construct(String className, Class<T> type, @Nullable Object... arguments) {
+        try {
+            Constructor<?> only = Class.forName(className, false, ContainerRequest.class.getClassLoader())
+                    .getDeclaredConstructors()[0];
+            only.setAccessible(true);
+            return type.cast(only.newInstance(arguments));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(className + " cannot be made", e);
         }
     }
 

@@ -6,6 +6,7 @@ import dev.fairing.core.engine.Route;
 import jakarta.validation.ValidationException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,17 +39,9 @@ final class Invocation implements Route.Step {
     private final MethodValidation validation;
     private final Route.Step method;
     private final @Nullable CachedRoute cached;
-    private final boolean traced;
 
-    /** OpenTelemetry's agent names a span's route when any dispatcher is called. A cached route calls this one for that. */
-    private static final class RouteNaming implements ResourceMethodDispatcher {
-        static final RouteNaming INSTANCE = new RouteNaming();
-
-        @Override
-        public @Nullable Response dispatch(Object resource, ContainerRequest request) {
-            return null;
-        }
-    }
+    /** Null unless an agent traces. OpenTelemetry's learns the route when one of Jersey's dispatchers runs, and this one calls nothing. */
+    private final @Nullable ResourceMethodDispatcher forAgent;
 
     /** @param pinned whether Jersey should call the method even for a request that the engine has begun */
     static List<Route.Step> stepsOf(
@@ -88,7 +81,7 @@ final class Invocation implements Route.Step {
             JerseyRuntime runtime) {
         this.dispatcher = dispatcher;
         this.cached = cached;
-        this.traced = runtime.traced;
+        this.forAgent = runtime.traced ? idleDispatcher(invocable) : null;
         if (!invocable.getParameters().isEmpty()) {
             Internals.elements(dispatcher, "valueProviders", Object.class)
                     .forEach(value -> values.add((ParamValueFactoryWithSource<?>) value));
@@ -102,6 +95,16 @@ final class Invocation implements Route.Step {
         this.validation =
                 new MethodValidation(Internals.field(dispatcher, "validator", ConfiguredValidator.class), invocable);
         this.method = Route.invoking(Internals.field(dispatcher, "method", Method.class));
+    }
+
+    private static ResourceMethodDispatcher idleDispatcher(Invocable invocable) {
+        InvocationHandler nothing = (resource, method, arguments) -> null;
+        return Internals.construct(
+                "org.glassfish.jersey.server.model.internal.VoidVoidDispatcherProvider$VoidToVoidDispatcher",
+                ResourceMethodDispatcher.class,
+                invocable,
+                nothing,
+                null);
     }
 
     private static void dispatchManaged(ResourceMethodDispatcher dispatcher, Call call, boolean resumesItself) {
@@ -130,8 +133,8 @@ final class Invocation implements Route.Step {
             dispatch(dispatcher, call);
             return;
         }
-        if (traced) {
-            RouteNaming.INSTANCE.dispatch(call.resource(), request);
+        if (forAgent != null) {
+            forAgent.dispatch(call.resource(), request);
         }
         if (!values.isEmpty()) {
             call.arguments(ParameterValueHelper.getParameterValues(values, request));

@@ -1,5 +1,6 @@
 package dev.fairing.examples.kotlin
 
+import dev.fairing.cache.Cached
 import jakarta.validation.Valid
 import jakarta.validation.constraints.Min
 import jakarta.ws.rs.DELETE
@@ -38,6 +39,7 @@ class Orders {
 
     @GET
     @Path("count")
+    @Cached("1m", shared = true)
     suspend fun count(@QueryParam("note") note: String? = null, @QueryParam("item") item: String? = "tea"): Int {
         delay(10)
         return orders.values.count { it.item == item && (note == null || it.note == note) }

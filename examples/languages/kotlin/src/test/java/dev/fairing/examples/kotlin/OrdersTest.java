@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.fairing.standalone.FairingServer;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -12,7 +13,6 @@ class OrdersTest {
     private final FairingServer server = FairingServer.builder()
             .host("127.0.0.1")
             .port(0)
-            .withoutAdminPort()
             .withoutAccessLog()
             .register(new Orders())
             .start();
@@ -27,6 +27,18 @@ class OrdersTest {
         RawReply placed = call("POST /orders", "{\"item\":\"tea\"}");
         assertThat(placed.status()).isEqualTo(201);
         assertThat(placed.header("Location")).isEqualTo("http://test/orders/1");
+    }
+
+    @Test
+    void aSuspendFunctionIsCachedUntilAWrite() {
+        assertThat(List.of(
+                        call("GET /orders/count", null).summary(),
+                        call("GET /orders/count", null).summary()))
+                .containsOnly("200 0");
+        assertThat(server.metrics().get("fairing.cache.hits").functionCounter().count())
+                .isEqualTo(1);
+        call("POST /orders", "{\"item\":\"tea\"}");
+        assertThat(call("GET /orders/count", null).summary()).isEqualTo("200 1");
     }
 
     @Test
