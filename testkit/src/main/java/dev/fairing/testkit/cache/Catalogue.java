@@ -17,6 +17,7 @@ import jakarta.ws.rs.container.AsyncResponse;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.Suspended;
 import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
@@ -42,7 +43,7 @@ public final class Catalogue {
             Stream.of("list", "headed", "sized", "streamed", "stage", "suspended", "gated", "counted")
                             .map(method -> "Catalogue#" + method + "=5s,")
                             .collect(Collectors.joining())
-                    + "Catalogue#prices=1m:shared,Catalogue#typed=1m:shared,Catalogue#sharedHeaded=1m:shared,Shelf#find=5s";
+                    + "Catalogue#prices=1m:shared,Catalogue#typed=1m:shared,Catalogue#regional=1m:shared,Catalogue#sharedHeaded=1m:shared,Shelf#find=5s";
 
     public final AtomicInteger calls = new AtomicInteger();
 
@@ -157,6 +158,14 @@ public final class Catalogue {
             gate.join();
         }
         return text;
+    }
+
+    @GET
+    @Path("regional")
+    public Response regional(@Context HttpHeaders request) {
+        return Response.ok(gated() + " " + request.getHeaderString("X-Region"))
+                .header(HttpHeaders.VARY, "X-Region")
+                .build();
     }
 
     @POST

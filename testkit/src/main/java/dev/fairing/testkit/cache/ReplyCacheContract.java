@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -351,13 +352,16 @@ public abstract class ReplyCacheContract implements CachingHost {
     }
 
     @Test
-    void whatIsReadBeforeAFilterCommitsIsNotKept() {
+    void nothingIsServedOrKeptWhileAFilterCommits() {
+        text("/headed");
+        List<String> meanwhile = new CopyOnWriteArrayList<>();
         guard.committing = () -> {
             guard.committing = () -> {};
-            text("/headed");
+            meanwhile.addAll(List.of(text("/headed"), text("/headed")));
         };
         assertThat(write("/catalogue")).isEqualTo(204);
-        assertThat(text("/headed")).isEqualTo("call 2");
+        assertThat(meanwhile).containsExactly("call 2", "call 3");
+        assertThat(text("/headed")).isEqualTo("call 4");
     }
 
     @Test
@@ -375,16 +379,16 @@ public abstract class ReplyCacheContract implements CachingHost {
         return gate;
     }
 
-    private Future<RawReply> leader() {
-        Future<RawReply> reply = clients.submit(() -> get("/gated"));
+    private Future<RawReply> leader(String path, String... headers) {
+        Future<RawReply> reply = clients.submit(() -> get(path, headers));
         await().pollInterval(5, MILLISECONDS)
                 .untilAtomic(catalogue.calls, count -> assertThat(count).isEqualTo(1));
         return reply;
     }
 
     /** Returns when they all wait for the leader. */
-    private List<Future<RawReply>> followers(int count) {
-        List<Future<RawReply>> replies = Stream.generate(() -> clients.submit(() -> get("/gated")))
+    private List<Future<RawReply>> followers(int count, String path, String... headers) {
+        List<Future<RawReply>> replies = Stream.generate(() -> clients.submit(() -> get(path, headers)))
                 .limit(count)
                 .toList();
         await().pollInterval(5, MILLISECONDS)
@@ -401,7 +405,7 @@ public abstract class ReplyCacheContract implements CachingHost {
     @Test
     void aReplyThatIsBeingComputedIsDroppedToo() throws Exception {
         CompletableFuture<Void> gate = gate();
-        Future<RawReply> slow = leader();
+        Future<RawReply> slow = leader("/gated");
         write("/catalogue");
         assertThat(text("/gated")).isEqualTo("call 2");
         gate.complete(null);
@@ -412,7 +416,7 @@ public abstract class ReplyCacheContract implements CachingHost {
     @Test
     void aReplyAgesFromTheStartOfItsMethod() throws Exception {
         CompletableFuture<Void> gate = gate();
-        Future<RawReply> slow = leader();
+        Future<RawReply> slow = leader("/gated");
         clock.addAndGet(SECONDS.toNanos(5));
         gate.complete(null);
         assertThat(slow.get().text()).isEqualTo("call 1");
@@ -422,8 +426,8 @@ public abstract class ReplyCacheContract implements CachingHost {
     @Test
     void requestsThatMissTogetherRunTheMethodOnce() throws Exception {
         CompletableFuture<Void> gate = gate();
-        Future<RawReply> first = leader();
-        List<Future<RawReply>> others = followers(8);
+        Future<RawReply> first = leader("/gated");
+        List<Future<RawReply>> others = followers(8, "/gated");
         gate.complete(null);
         for (Future<RawReply> reply : others) {
             assertThat(reply.get().text()).isEqualTo(first.get().text()).isEqualTo("call 1");
@@ -431,10 +435,19 @@ public abstract class ReplyCacheContract implements CachingHost {
     }
 
     @Test
+    void aRequestThatHasWaitedDoesNotTakeAReplyWhoseVaryRulesItOut() throws Exception {
+        CompletableFuture<Void> gate = gate();
+        Future<RawReply> first = leader("/regional", "X-Region: north");
+        Future<RawReply> other = followers(1, "/regional", "X-Region: south").get(0);
+        gate.complete(null);
+        assertThat(List.of(first.get().text(), other.get().text())).containsExactly("call 1 north", "call 2 south");
+    }
+
+    @Test
     void nobodyIsStuckBehindAMethodThatFails() throws Exception {
         CompletableFuture<Void> gate = gate();
-        Future<RawReply> first = leader();
-        List<Future<RawReply>> others = followers(4);
+        Future<RawReply> first = leader("/gated");
+        List<Future<RawReply>> others = followers(4, "/gated");
         gate.completeExceptionally(new IllegalStateException("The query has failed"));
         assertThat(first.get().status()).isEqualTo(500);
         for (Future<RawReply> reply : others) {
@@ -445,8 +458,8 @@ public abstract class ReplyCacheContract implements CachingHost {
     @Test
     void nobodyIsStuckBehindAMethodThatHangs() throws Exception {
         CompletableFuture<Void> gate = gate();
-        Future<RawReply> first = leader();
-        for (Future<RawReply> reply : followers(4)) {
+        Future<RawReply> first = leader("/gated");
+        for (Future<RawReply> reply : followers(4, "/gated")) {
             assertThat(reply.get().status()).isEqualTo(200);
         }
         assertThat(first).isNotDone();
