@@ -51,11 +51,6 @@ public record Route(
         return target.split("#", 2)[0];
     }
 
-    /** The parts of the path between its parameters. A locator's ends with one for the rest. */
-    List<String> literals() {
-        return List.of(path.replaceFirst("/$", "").split("\\{(?:[^{}]|\\{[^{}]*})*}|/\\.\\.\\.$", -1));
-    }
-
     boolean takes(String asked) {
         return method.equals("*") || method.equals(asked) || (method.equals("GET") && asked.equals("HEAD"));
     }

@@ -17,9 +17,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,6 +135,19 @@ class CacheAdviceTest {
                         "Shops#shop is left out, as it is a locator",
                         "What a log cannot tell")
                 .doesNotContain("Clock#now=", "only one client", "whole seconds");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "HEAD, /items/?a=/b, Items#list",
+        "GET, /items;v=1/7, Items#find",
+        "GET, /items/7/lines,",
+        "PUT, /shops/1/a/b, Shops#shop",
+        "PUT, /items,"
+    })
+    void aRequestBelongsToItsRoute(String method, String target, @Nullable String name) {
+        assertThat(new RouteFinder(ROUTES).find(method, target).map(Route::target))
+                .isEqualTo(Optional.ofNullable(name));
     }
 
     @Test

@@ -33,7 +33,7 @@ final class Circumstances {
                     + TIME);
 
     /** What stands before it keeps out a time inside a URL. A bare number counts only at the start. */
-    private static final Pattern ANY_TIME = Pattern.compile("(?:^|(?<=[\\s\\[\"(|])(?!\\d{10}))" + TIME);
+    private static final Pattern ANY_TIME = Pattern.compile("(?i)(?:^|(?<=[\\s\\[\"(|])(?!\\d{10}))" + TIME);
 
     private static final DateTimeFormatter COMMON_DAY = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
@@ -65,7 +65,8 @@ final class Circumstances {
                     : LocalDate.parse(time.group("iso").replace('/', '-'));
             return day.atTime(LocalTime.parse(time.group("clock"))
                             .withNano(nanosOf(requireNonNullElse(time.group("fraction"), ""))))
-                    .toInstant(ZoneOffset.of(requireNonNullElse(time.group("zone"), "Z")));
+                    .toInstant(ZoneOffset.of(
+                            requireNonNullElse(time.group("zone"), "Z").toUpperCase(Locale.ROOT)));
         } catch (DateTimeException noSuchTime) {
             return null;
         }

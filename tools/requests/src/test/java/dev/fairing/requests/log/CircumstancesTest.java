@@ -3,6 +3,7 @@ package dev.fairing.requests.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +26,7 @@ class CircumstancesTest {
             """)
     void eachFormatGivesItsTimeAndClient(String line, String time, String client) {
         assertThat(Circumstances.timeOf(line)).isEqualTo(Instant.parse("2026-12-29T" + time));
+        assertThat(Circumstances.timeOf(line.toLowerCase(Locale.ROOT))).isEqualTo(Circumstances.timeOf(line));
         assertThat(Circumstances.clientOf(line)).isEqualTo(client);
     }
 
