@@ -139,7 +139,6 @@ public final class CachedRoute {
             return false;
         }
         land(own, found);
-
         new Hit(this, call, facts, found).answer();
         return true;
     }

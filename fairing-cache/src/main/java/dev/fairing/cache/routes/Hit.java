@@ -41,7 +41,6 @@ final class Hit extends CacheReply {
         needsMethod = entityWasRead()
                 || (!entityWasReplaced() && !Objects.equals(context().getMediaType(), stored.writtenAs));
         if (needsMethod) {
-
             route.turnOff("a response filter reads the entity, or changes its type, for some requests");
         } else {
             route.hits.increment();

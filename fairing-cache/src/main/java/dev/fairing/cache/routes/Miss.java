@@ -78,7 +78,9 @@ final class Miss extends CacheReply {
         ContainerResponseContext reply = context();
         hasSetProperties = !properties().equals(propertiesBefore);
         ownStatus = reply.getStatus();
-        ownHeaders = headersNow();
+        ownHeaders = headersNow().stream()
+                .map(header -> Map.entry(header.getKey(), HeaderValues.copyOf(header.getValue())))
+                .toList();
         ownCacheControl = reply.getHeaderString(HttpHeaders.CACHE_CONTROL);
         ownVary = reply.getHeaders().containsKey(HttpHeaders.CONTENT_ENCODING)
                 ? HttpHeaders.ACCEPT_ENCODING + "," + Objects.toString(reply.getHeaderString(HttpHeaders.VARY), "")
@@ -130,6 +132,8 @@ final class Miss extends CacheReply {
                 || ownHeaders.stream().anyMatch(header -> header.getKey().equalsIgnoreCase(HttpHeaders.SET_COOKIE))
                 || !facts.outerReplyHeader(HttpHeaders.SET_COOKIE).isEmpty()) {
             return "it sets a cookie";
+        } else if (!ownHeaders.stream().allMatch(header -> HeaderValues.canCopy(header.getValue()))) {
+            return "a header's value is an object that a filter could change, where a string would do";
         } else if (control.contains("no-store")) {
             return "its Cache-Control is no-store";
         } else if (route.rule.shared() && control.contains("private")) {

@@ -73,7 +73,7 @@ final class StoredReply {
     /** What the method would have returned, with something else in the place of its entity. */
     Response asResult(Object standIn) {
         Response.ResponseBuilder result = Response.ok(standIn);
-        headers.forEach(header -> result.header(header.getKey(), header.getValue()));
+        headers.forEach(header -> result.header(header.getKey(), HeaderValues.copyOf(header.getValue())));
         return result.build();
     }
 

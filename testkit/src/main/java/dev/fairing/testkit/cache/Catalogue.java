@@ -16,6 +16,7 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.container.AsyncResponse;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.Suspended;
+import jakarta.ws.rs.core.CacheControl;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
@@ -23,6 +24,9 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
 import jakarta.ws.rs.core.StreamingOutput;
 import java.security.Principal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Date;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -40,10 +44,10 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 public final class Catalogue {
     public static final String FLAG =
-            Stream.of("list", "headed", "sized", "streamed", "stage", "suspended", "gated", "counted")
+            Stream.of("list", "headed", "sized", "streamed", "stage", "suspended", "gated", "counted", "labelled")
                             .map(method -> "Catalogue#" + method + "=5s,")
                             .collect(Collectors.joining())
-                    + "Catalogue#prices=1m:shared,Catalogue#typed=1m:shared,Catalogue#regional=1m:shared,Catalogue#sharedHeaded=1m:shared,Shelf#find=5s";
+                    + "Catalogue#prices=1m:shared,Catalogue#typed=1m:shared,Catalogue#regional=1m:shared,Catalogue#dated=1m:shared,Catalogue#sharedHeaded=1m:shared,Shelf#find=5s";
 
     public final AtomicInteger calls = new AtomicInteger();
 
@@ -86,6 +90,32 @@ public final class Catalogue {
     @Path("shared")
     public Response sharedHeaded(@QueryParam("h") List<String> headers, @QueryParam("pad") int pad) {
         return headed(200, headers, pad);
+    }
+
+    @GET
+    @Path("dated")
+    public Response dated() {
+        CacheControl control = new CacheControl();
+        control.setNoCache(true);
+        control.getNoCacheFields().add("X-Reply");
+        control.setNoTransform(false);
+        control.setMustRevalidate(true);
+        control.setProxyRevalidate(true);
+        control.setMaxAge(60);
+        control.setSMaxAge(30);
+        control.getCacheExtension().put("stale-if-error", "9");
+        return Response.ok(call())
+                .cacheControl(control)
+                .lastModified(Date.from(Instant.EPOCH))
+                .header("X-Count", 7)
+                .header("X-Day", LocalDate.EPOCH)
+                .build();
+    }
+
+    @GET
+    @Path("labelled")
+    public Response labelled() {
+        return Response.ok(call()).header("X-Label", new AtomicInteger()).build();
     }
 
     public static final class Wishes {

@@ -5,6 +5,7 @@ import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerRequestFilter;
 import jakarta.ws.rs.container.ContainerResponseContext;
 import jakarta.ws.rs.container.ContainerResponseFilter;
+import jakarta.ws.rs.core.CacheControl;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
@@ -12,6 +13,7 @@ import jakarta.ws.rs.core.SecurityContext;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.security.Principal;
+import java.util.Date;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -80,6 +82,7 @@ public final class Guard implements ContainerRequestFilter, ContainerResponseFil
             case "replace" -> response.setEntity("replaced");
             case "cookie" -> response.getHeaders().add(HttpHeaders.SET_COOKIE, "a=b");
             case "vary" -> response.getHeaders().add(HttpHeaders.VARY, "X-Shop");
+            case "amend" -> amendInPlace(response);
             case "capitals" ->
                 response.setEntityStream(new FilterOutputStream(response.getEntityStream()) {
                     @Override
@@ -89,5 +92,14 @@ public final class Guard implements ContainerRequestFilter, ContainerResponseFil
                 });
             default -> {}
         }
+    }
+
+    @SuppressWarnings("JavaUtilDate")
+    private static void amendInPlace(ContainerResponseContext response) {
+        CacheControl control = (CacheControl) response.getHeaders().getFirst(HttpHeaders.CACHE_CONTROL);
+        control.setMaxAge(1);
+        control.getNoCacheFields().add("X-Secret");
+        control.getCacheExtension().clear();
+        ((Date) response.getHeaders().getFirst(HttpHeaders.LAST_MODIFIED)).setTime(5_000);
     }
 }

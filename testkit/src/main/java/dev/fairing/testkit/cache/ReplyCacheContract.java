@@ -211,6 +211,7 @@ public abstract class ReplyCacheContract implements CachingHost {
         "/headed?status=404, X: 1",
         "/streamed?fail=true, X: 1",
         "/counted?total=7, X: 1",
+        "/labelled, X: 1",
         "/headed, X-Filter: redact",
         "/headed, X-Filter: replace",
         "/headed, Range: bytes=0-1",
@@ -309,6 +310,27 @@ public abstract class ReplyCacheContract implements CachingHost {
         assertThat(text("/shared?pad=2000")).isEqualTo("call 1");
         assertThat(text("/shared?pad=2000", "X-Filter: capitals", GZIP)).isEqualTo("CALL 1");
         assertThat(text("/shared?pad=2000", "X-Filter: replace", GZIP)).isEqualTo("replaced");
+    }
+
+    @Test
+    void aHeaderThatAFilterChangesInPlaceChangesForThatRequestAlone() {
+        for (int missThenHit = 0; missThenHit < 2; missThenHit++) {
+            RawReply amended = get("/dated", "X-Filter: amend");
+            assertThat(amended.header("Cache-Control")).contains("max-age=1,", "X-Secret");
+            assertThat(amended.header("Last-Modified")).isEqualTo("Thu, 01 Jan 1970 00:00:05 GMT");
+
+            RawReply next = get("/dated");
+            assertThat(next.summary()).isEqualTo("200 call 1");
+            assertThat(requireNonNull(next.header("Cache-Control")).split(", "))
+                    .containsExactlyInAnyOrder(
+                            "no-cache=\"X-Reply\"",
+                            "must-revalidate",
+                            "proxy-revalidate",
+                            "max-age=60",
+                            "s-maxage=30",
+                            "stale-if-error=9");
+            assertThat(next.header("Last-Modified")).isEqualTo("Thu, 01 Jan 1970 00:00:00 GMT");
+        }
     }
 
     @Test
