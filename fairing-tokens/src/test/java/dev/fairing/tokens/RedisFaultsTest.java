@@ -98,6 +98,8 @@ class RedisFaultsTest extends WithRedis {
         TokenService tokens = withTen(on(0).redis("redis-sentinel://127.0.0.1:" + toSentinel.port() + "#main")
                 .waitForReplicas(1));
         toSentinel.refuse(true);
+        // The service asks twice a second, and a question that is under way must not find the new master either.
+        toSentinel.stall();
         sentinel.call("SENTINEL REMOVE main");
         second.call("REPLICAOF NO ONE");
         first.call("REPLICAOF 127.0.0.1 " + second.port());

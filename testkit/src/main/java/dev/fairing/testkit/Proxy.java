@@ -23,13 +23,13 @@ public final class Proxy implements AutoCloseable {
     private final AtomicInteger dropped = new AtomicInteger();
     private final AtomicBoolean dropNext = new AtomicBoolean();
     private final AtomicReference<String> awaited = new AtomicReference<>("");
-    private volatile boolean refusing;
+    private boolean refusing;
 
     public Proxy(int target) throws IOException {
         daemon(() -> {
             while (!listener.isClosed()) {
                 try {
-                    accept(target);
+                    link(listener.accept(), target);
                 } catch (IOException targetIsDownOrListenerClosed) {
                     // The client sees its connection close.
                 }
@@ -37,8 +37,7 @@ public final class Proxy implements AutoCloseable {
         });
     }
 
-    private void accept(int target) throws IOException {
-        Socket client = listener.accept();
+    private synchronized void link(Socket client, int target) throws IOException {
         Socket server;
         try {
             if (refusing) {
@@ -109,8 +108,8 @@ public final class Proxy implements AutoCloseable {
         stalled.addAll(sockets);
     }
 
-    /** Whether new connections are closed at once. */
-    public void refuse(boolean refuse) {
+    /** Whether new connections are closed at once. Those that are open go on. */
+    public synchronized void refuse(boolean refuse) {
         refusing = refuse;
     }
 
