@@ -202,9 +202,7 @@ class GuardedCassandraTest extends WithKafka {
             served.awaitFault(parts);
             await().pollDelay(Duration.ofMillis(2_500)).until(() -> !served.views.isReady());
             assertThat(served.views.fault().orElseThrow()).contains(parts);
-            assertThat(warnings.lines())
-                    .singleElement()
-                    .asString()
+            assertThat(Served.onlyRefusalIn(warnings))
                     .hasLineCount(1)
                     .contains(parts)
                     .doesNotContain("mistaken");

@@ -120,11 +120,7 @@ class GuardedKafkaTest {
                 Served served = serving(settings);
                 ViewPublisher publisher = new ViewPublisher(kafka.address(), "views", settings)) {
             served.expectSteadyFault(parts);
-            assertThat(warnings.lines())
-                    .singleElement()
-                    .asString()
-                    .contains(parts)
-                    .doesNotContain("mistaken");
+            assertThat(Served.onlyRefusalIn(warnings)).contains(parts).doesNotContain("mistaken");
             assertThat(served.views.isReady()).isFalse();
             assertThatThrownBy(() -> publisher.delete("k"))
                     .hasMessageContainingAll(parts)

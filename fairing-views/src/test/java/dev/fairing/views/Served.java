@@ -6,7 +6,9 @@ import static org.awaitility.Awaitility.await;
 import dev.fairing.standalone.FairingServer;
 import dev.fairing.testkit.RawClient;
 import dev.fairing.testkit.RawReply;
+import dev.fairing.testkit.Warnings;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Views behind a real server. */
@@ -68,6 +70,17 @@ final class Served implements AutoCloseable {
                 .failFast(() -> assertThat(views.fault()).isEqualTo(first))
                 .until(() -> true);
         assertThat(first.orElseThrow()).hasLineCount(1);
+    }
+
+    /** The one line that was logged. On a busy machine the first attempt can time out, which gets a line before it. */
+    static String onlyRefusalIn(Warnings warnings) {
+        List<String> lines = warnings.lines();
+        assertThat(lines).hasSizeBetween(1, 2);
+        if (lines.size() == 2) {
+            assertThat(lines.get(0)).contains("has not answered yet");
+            assertThat(lines.get(1)).doesNotContain("has not answered yet");
+        }
+        return lines.get(lines.size() - 1);
     }
 
     long meter(String name) {
