@@ -31,16 +31,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A service on its own, with no client to retry for it. */
 @Tag("slow")
 class RedisFaultsTest extends WithRedis {
+    /** With its line end, since the service's regular check of its permissions also names the command. */
+    private static final String SCRIPT_CALL = "EVALSHA\r\n";
+
     @Test
     void aLostReplyNeverTakesTwice() throws IOException {
         Proxy proxy = keep(new Proxy(redis().port()));
         TokenService tokens = withTen(on(proxy.port()));
-        proxy.dropReplyTo("EVALSHA");
+        proxy.dropReplyTo(SCRIPT_CALL);
         assertThat(expect(tokens, reduce("k").withId("a"), GRANTED, 9).replayed())
                 .isTrue();
         expect(tokens, reduce("k").withId("a"), GRANTED, 9);
 
-        proxy.dropReplyTo("EVALSHA");
+        proxy.dropReplyTo(SCRIPT_CALL);
         expect(tokens, reduce("k"), OUTCOME_UNKNOWN, -1);
         expect(tokens, query("k"), GRANTED, 8);
         assertThat(proxy.dropped()).isEqualTo(2);
@@ -134,7 +137,7 @@ class RedisFaultsTest extends WithRedis {
         replica.awaitReply("ROLE", "master");
         // It comes back empty, and is the second replica that the service waits for.
         master.start();
-        master.call("REPLICAOF 127.0.0.1 " + replica.port());
+        master.awaitReply("REPLICAOF 127.0.0.1 " + replica.port(), "+OK");
 
         assertThat(takes.stream()
                         .map(CompletableFuture::join)

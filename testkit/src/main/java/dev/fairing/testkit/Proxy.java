@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -70,7 +71,8 @@ public final class Proxy implements AutoCloseable {
                         && !text.isEmpty()
                         && new String(buffer, 0, count, ISO_8859_1).contains(text)
                         && awaited.compareAndSet(text, "")) {
-                    dropNextReply();
+                    passOnAndLoseReply(from, to, buffer, count);
+                    return;
                 }
                 if (!stalled.contains(from)) {
                     to.getOutputStream().write(buffer, 0, count);
@@ -81,6 +83,16 @@ public final class Proxy implements AutoCloseable {
         } finally {
             sockets.remove(from);
         }
+    }
+
+    /** The server reads all that was sent before it finds the connection's end, whatever other reply is under way. */
+    private void passOnAndLoseReply(Socket client, Socket server, byte[] request, int length) throws IOException {
+        stalled.add(server);
+        dropped.incrementAndGet();
+        server.getOutputStream().write(request, 0, length);
+        server.shutdownOutput();
+        // The other direction closes both sockets once the server has closed its own.
+        client.getInputStream().transferTo(OutputStream.nullOutputStream());
     }
 
     private static void daemon(Runnable job) {
@@ -98,7 +110,7 @@ public final class Proxy implements AutoCloseable {
         dropNext.set(true);
     }
 
-    /** The same, once a client has sent this text. What it sends by itself in between is answered. */
+    /** The next request that holds this text reaches the server, but its connection closes without the reply. */
     public void dropReplyTo(String text) {
         awaited.set(text);
     }

@@ -93,10 +93,11 @@ public final class Redis implements AutoCloseable {
         }
     }
 
-    /** Waits until a command's reply holds a text. */
+    /** Waits until a command's reply holds a text. It asks again if it is cut off, as by a Sentinel's failover. */
     public void awaitReply(String asked, String text) {
         await().atMost(Duration.ofSeconds(60))
                 .pollDelay(Duration.ZERO)
+                .ignoreExceptionsInstanceOf(UncheckedIOException.class)
                 .until(() -> call(asked), reply -> reply.contains(text));
     }
 
